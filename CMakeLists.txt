@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(launchsim VERSION 0.1.0 LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(LAUNCHSIM_UNITY "Compile each layer in a few large units, which is much faster from cold" ON)
+option(LAUNCHSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LAUNCHSIM_WERROR "Treat compiler warnings as errors" OFF)
+option(LAUNCHSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/dependencies.cmake)
+include(cmake/layer.cmake)
+
+add_subdirectory(models)
+add_subdirectory(sim)
+if(LAUNCHSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

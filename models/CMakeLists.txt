@@ -1,0 +1,6 @@
+launchsim_layer(core FOLDERS core USES fmt::fmt Boost::headers)
+launchsim_layer(fence FOLDERS fence USES launchsim_core)
+launchsim_layer(pmi FOLDERS pmi USES launchsim_fence)
+launchsim_layer(rank FOLDERS rank USES launchsim_pmi)
+launchsim_layer(slurm FOLDERS slurm USES launchsim_rank)
+launchsim_layer(orte FOLDERS orte USES launchsim_rank)

@@ -1,0 +1,40 @@
+// What runs a World: it decides which actor takes each turn, and how long transfers take.
+#pragma once
+
+#include "models/core/context.h"
+
+namespace launchsim {
+
+struct Route {
+  Duration latency;
+  double bandwidth;  // of its narrowest link
+};
+
+// The next piece of work, and who should do it.
+struct Turn {
+  enum class Seat : std::uint8_t { anyone, director, process };
+  Time at;
+  Seat seat;
+  const ProcessInfo* process;
+};
+
+class Schedule {
+ public:
+  virtual ~Schedule() = default;
+  // Nothing once the run is over. The backend may report transfers that end before `at`, and must then ask again.
+  virtual std::optional<Turn> next_turn() = 0;
+  virtual void take_turn() = 0;
+  virtual void transfer_ended(std::uint64_t transfer, Time at) = 0;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+  virtual void run(Schedule& schedule) = 0;
+  virtual Route route(HostId from, HostId to) = 0;
+  // Called during a turn, at that turn's time.
+  virtual void start_transfer(std::uint64_t transfer, HostId from, HostId to, Bytes size, Time now) = 0;
+  virtual void process_ended(const ProcessInfo& /*process*/) {}
+};
+
+}  // namespace launchsim

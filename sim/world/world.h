@@ -1,0 +1,94 @@
+// Hosts, processes and connections, and the controls that faults and commands have over them.
+// It knows nothing of SimGrid, which is a Backend, nor of any launcher.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "sim/world/backend.h"
+#include "sim/world/cluster.h"
+
+namespace launchsim {
+
+class Kernel;
+
+// Ways to make a large run faster. Each moves times slightly, so the result names those that were taken.
+struct Shortcuts {
+  // A host steps its ranks this far ahead of the other hosts in one turn.
+  Duration rank_lookahead{};
+  // Messages up to this size take their route's latency and bandwidth, and do not contend with other traffic.
+  Bytes small_message = 0;
+  // Time in which only healthy housekeeping would happen is skipped at the end of a run.
+  bool skip_idle_ending = false;
+
+  static Shortcuts for_large_runs() { return {2ms, 64 << 10, true}; }
+};
+
+struct RunSettings {
+  std::uint64_t seed = 1;
+  std::optional<Time> until;
+  Shortcuts shortcuts;
+};
+
+struct Ending {
+  Time at;       // `until`, or else when the last thing happened that was not idle housekeeping
+  bool at_rest;  // nothing more would ever happen, so a command that has not returned is hung
+};
+
+class World {
+ public:
+  // Decides whether an operation on a host goes wrong. `subject` is the program for exec.
+  using MishapRule = std::function<std::optional<Mishap>(Operation, HostId, std::string_view subject)>;
+  // How long housekeeping could still take to act after the last real activity. `disturbed` says that a fault has
+  // fired or a daemon has ended.
+  using Patience = std::function<Duration(bool disturbed)>;
+
+  World(const Cluster& cluster, Backend& backend, const RunSettings& settings);
+  ~World();
+
+  const Cluster& cluster() const;
+  Time now() const;
+  void observe(Observer& observer);
+  void add_patience(Patience patience);
+  // A daemon that starts at time 0, in the order of installation, and again whenever its host boots.
+  void install_daemon(HostId host, std::string_view name, MachineFactory factory);
+  // Actions at equal times run in the order given, and after the daemons of time 0 have started.
+  // An observer may call this, and nothing else that changes the world.
+  void at(Time time, Callback action);
+
+  // Calls `on_stop` when the run stops, with everything still in place; observers hear nothing after that. It may
+  // then run on unobserved, to learn whether it was at rest.
+  Ending run(const std::function<void(Time)>& on_stop);
+
+  // For actions.
+
+  // Nothing if the host is off.
+  std::optional<ProcessId> start_process(HostId host, const ProcessInfo& info, const MachineFactory& factory);
+  bool start_daemon(HostId host, std::string_view name);  // false if it is not installed, or the host is off
+  void signal(ProcessId process, Signal signal);
+  void make_unkillable(ProcessId process, Duration duration);  // as in uninterruptible sleep: signals wait
+  void power_off(HostId host);
+  void power_on(HostId host, bool keep_boot_time);
+  void set_cut(HostId host, bool cut);
+  void add_mishap_rule(MishapRule rule);
+  // Call it before the fault's effects, which then have it as their cause.
+  void record_fault(std::string_view name, std::string_view kind);
+
+  // For actions, observers and `on_stop`.
+
+  bool powered(HostId host) const;
+  bool cut(HostId host) const;
+  std::vector<const ProcessInfo*> processes_on(HostId host) const;  // the live ones, oldest first
+  const ProcessInfo* find(ProcessId process) const;                 // null if it has ended
+  bool stopped(ProcessId process) const;
+  std::vector<Wait> waits_of(ProcessId process) const;
+  std::vector<std::string_view> approximations() const;  // the shortcuts taken so far
+
+ private:
+  std::unique_ptr<Kernel> kernel_;
+};
+
+}  // namespace launchsim

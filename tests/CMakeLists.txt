@@ -1,0 +1,30 @@
+find_package(Catch2 2 REQUIRED)
+
+add_library(catch_main OBJECT catch_main.cpp)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+target_compile_options(catch_main PRIVATE -O0)
+
+launchsim_layer(test_support FOLDERS support USES launchsim_world)
+
+# launchsim_unit_tests(FOLDER target...) builds and registers the tests under tests/FOLDER.
+function(launchsim_unit_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${folder})
+  launchsim_sources(test_${folder} ${folder})
+  target_link_libraries(test_${folder} PRIVATE catch_main launchsim_test_support ${ARGN})
+  # Optimising tests costs more time than it saves.
+  target_compile_options(test_${folder} PRIVATE -O0)
+  add_test(NAME unit/${folder} COMMAND test_${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# None of these links SimGrid.
+launchsim_unit_tests(core launchsim_core)
+launchsim_unit_tests(world launchsim_world)
+launchsim_unit_tests(fence launchsim_fence)
+launchsim_unit_tests(pmi launchsim_pmi)
+launchsim_unit_tests(rank launchsim_rank)
+launchsim_unit_tests(slurm launchsim_slurm)
+launchsim_unit_tests(orte launchsim_orte)
