@@ -89,4 +89,18 @@ double parse_bandwidth(std::string_view text) {
   return bandwidth;
 }
 
+std::string format_duration(Duration duration) {
+  const double seconds = to_seconds(duration);
+  if (duration >= 1000s || duration == 0s) return fmt::format("{:.0f}s", seconds);
+  if (duration >= 1s) return fmt::format("{:.4g}s", seconds);
+  return duration >= 1ms ? fmt::format("{:.4g}ms", seconds * 1e3) : fmt::format("{:.4g}us", seconds * 1e6);
+}
+
+std::string format_size(Bytes size) {
+  constexpr std::array<std::string_view, 5> units{"B", "KiB", "MiB", "GiB", "TiB"};
+  std::size_t unit = 0;
+  for (; size != 0 && size % 1024 == 0 && unit + 1 < units.size(); size /= 1024) ++unit;
+  return fmt::format("{}{}", size, units.at(unit));
+}
+
 }  // namespace launchsim

@@ -1,6 +1,7 @@
 // Quantities as people write them. Each reader throws InputError, naming the units that it takes.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "models/core/units.h"
@@ -13,5 +14,10 @@ Duration parse_duration(std::string_view text);
 Bytes parse_size(std::string_view text);
 // "100Gbps", "1.25GBps" or "10GB/s", or a bare number. Gives bytes a second.
 double parse_bandwidth(std::string_view text);
+
+// To four significant digits, or in whole seconds: "1.25ms", "86400s".
+std::string format_duration(Duration duration);
+// Exactly: "256GiB".
+std::string format_size(Bytes size);
 
 }  // namespace launchsim

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "models/core/quantities.h"
+#include "models/core/quantity.h"
 #include "models/core/text.h"
 
 namespace launchsim {
