@@ -82,6 +82,8 @@ class Context {
   virtual std::optional<Mishap> attempt(Operation operation, HostId host, std::string_view subject = {}) = 0;
 
   virtual void record(const Fact& fact) = 0;
+  // Says that what follows is a reaction to a host's silence, which no message could carry. Only causes change.
+  virtual void attribute_to(HostId silent) = 0;
   void note(std::string_view text) { record(fact::Noted{text}); }
 };
 

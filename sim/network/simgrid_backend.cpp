@@ -1,0 +1,159 @@
+// One actor runs at a time. When the next turn is another's, it rings that actor's semaphore and blocks on its own,
+// so the order of events is the World's and never depends on how SimGrid breaks ties.
+#include "sim/network/simgrid_backend.h"
+
+#include <array>
+#include <exception>
+#include <unordered_map>
+
+#include "sim/network/flows.h"
+#include "sim/network/platform.h"
+
+namespace launchsim {
+namespace {
+
+#if defined(__SANITIZE_ADDRESS__)
+constexpr bool sanitized = true;
+#elif defined(__has_feature)
+constexpr bool sanitized = __has_feature(address_sanitizer);
+#else
+constexpr bool sanitized = false;
+#endif
+
+constexpr unsigned director_stack_kib = 8192;  // it builds the result
+constexpr unsigned actor_stack_kib = sanitized ? 1024 : 128;
+// A guard page costs two of Linux's 65,530 memory mappings.
+constexpr std::size_t most_guarded_actors = 25000;
+
+std::size_t most_actors(const Cluster& cluster, RankActors rank_actors) {
+  std::size_t actors = 0;
+  for (const Hardware& host : cluster.hosts) actors += rank_actors == RankActors::each ? 1 + host.cpus : 1;
+  return actors;
+}
+
+// Most settings exist only once there is an Engine, and must be made before there is a zone.
+std::unique_ptr<sg::Engine> make_engine(std::size_t actors) {
+  std::string program = "launchsim";
+  std::string quiet = "--log=root.thres:error";
+  // AddressSanitizer does not follow SimGrid's own context switches.
+  std::string contexts = sanitized ? "--cfg=contexts/factory:thread" : "--cfg=contexts/factory:raw";
+  std::array<char*, 4> arguments{program.data(), quiet.data(), contexts.data(), nullptr};
+  int count = arguments.size() - 1;
+  auto engine = std::make_unique<sg::Engine>(&count, arguments.data());
+  // The default model multiplies latency by 13 and caps bandwidth, to mimic MPI over wide-area TCP.
+  sg::Engine::set_config("network/model:CM02");
+  sg::Engine::set_config("network/crosstraffic:0");
+  sg::Engine::set_config("network/TCP-gamma:0");
+  if (actors > most_guarded_actors) sg::Engine::set_config("contexts/guard-size:0");
+  return engine;
+}
+
+class SimGridBackend final : public Backend {
+ public:
+  SimGridBackend(const Cluster& cluster, RankActors rank_actors)
+      : engine_(make_engine(most_actors(cluster, rank_actors))),
+        platform_(cluster),
+        rank_actors_(rank_actors),
+        node_seats_(cluster.hosts.size()) {}
+
+  void run(Schedule& schedule) override {
+    schedule_ = &schedule;
+    call(director_, "director", HostId{}, director_stack_kib);
+    engine_->run();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  Route route(HostId from, HostId to) override { return platform_.route(from, to); }
+
+  void start_transfer(std::uint64_t transfer, HostId from, HostId to, Bytes size, Time now) override {
+    flows_.start(transfer, platform_.host(from), platform_.host(to), size, now);
+  }
+
+  void process_ended(const ProcessInfo& process) override {
+    if (!has_own_actor(process)) return;
+    auto ended = own_seats_.extract(process.id);
+    if (ended) retire(ended.mapped());
+  }
+
+ private:
+  struct Seat {
+    sg::SemaphorePtr bell = sg::Semaphore::create(0);
+    bool retired = false;
+  };
+  using SeatPtr = std::shared_ptr<Seat>;
+
+  bool has_own_actor(const ProcessInfo& process) const {
+    return process.role == Role::command || (process.role == Role::rank && rank_actors_ == RankActors::each);
+  }
+
+  SeatPtr& seat_of(const ProcessInfo& process) {
+    return has_own_actor(process) ? own_seats_[process.id] : node_seats_[index_of(process.host)];
+  }
+
+  // Gives the turn to a seat, whose actor starts the first time.
+  void call(SeatPtr& seat, std::string_view name, HostId host, unsigned stack_kib) {
+    if (seat) return seat->bell->release();
+    seat = std::make_shared<Seat>();
+    simgrid_api::start_actor(std::string(name), platform_.host(host), stack_kib, [this, mine = seat] { act(*mine); });
+  }
+
+  static void retire(const SeatPtr& seat) {
+    if (!seat) return;
+    seat->retired = true;
+    seat->bell->release();
+  }
+
+  void act(Seat& mine) {
+    try {
+      while (take_turns(mine)) {
+        mine.bell->acquire();
+        if (mine.retired) return;
+      }
+    } catch (const std::exception&) {
+      failure_ = std::current_exception();
+    }
+    // In one simcall, since each costs a round of the scheduler.
+    simgrid::kernel::actor::simcall_answered([this] {
+      retire(director_);
+      for (const SeatPtr& seat : node_seats_) retire(seat);
+      for (const auto& [process, seat] : own_seats_) retire(seat);
+    });
+  }
+
+  // Returns true once it has passed the turn on, and false if the run is over.
+  bool take_turns(const Seat& mine) {
+    while (const std::optional<Turn> turn = schedule_->next_turn()) {
+      if (!flows_.advance_to(turn->at, *schedule_)) continue;
+      if (turn->seat == Turn::Seat::director && director_.get() != &mine) {
+        director_->bell->release();
+        return true;
+      }
+      if (turn->seat == Turn::Seat::process) {
+        if (SeatPtr& seat = seat_of(*turn->process); seat.get() != &mine) {
+          call(seat, turn->process->name, turn->process->host, actor_stack_kib);
+          return true;
+        }
+      }
+      schedule_->take_turn();
+    }
+    return false;
+  }
+
+  std::unique_ptr<sg::Engine> engine_;
+  Platform platform_;
+  Flows flows_;
+  RankActors rank_actors_;
+  Schedule* schedule_ = nullptr;
+  SeatPtr director_;
+  std::vector<SeatPtr> node_seats_;  // a host's daemons share an actor
+  std::unordered_map<ProcessId, SeatPtr> own_seats_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_simgrid_backend(const Cluster& cluster, RankActors rank_actors) {
+  return std::make_unique<SimGridBackend>(cluster, rank_actors);
+}
+
+}  // namespace launchsim

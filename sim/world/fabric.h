@@ -1,0 +1,55 @@
+// Frames between hosts: who can reach whom, and when what is sent arrives. It knows nothing of connections.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "sim/world/backend.h"
+#include "sim/world/timeline.h"
+
+namespace launchsim {
+
+class Fabric {
+ public:
+  struct Link {
+    bool powered = true;
+    bool cut = false;
+    std::uint32_t incarnation = 0;  // how often it has lost power
+    EventId last_fault = 0;         // the latest fault on the host, which explains its silence
+  };
+
+  Fabric(std::size_t hosts, Timeline& timeline, Backend& backend, Bytes small_message)
+      : links_(hosts), timeline_(timeline), backend_(backend), small_message_(small_message) {}
+
+  Link& link(HostId host) { return links_[index_of(host)]; }
+  const Link& link(HostId host) const { return links_[index_of(host)]; }
+  bool reachable(HostId from, HostId to) const;
+  Route route(HostId from, HostId to);
+  void blame(HostId host);
+
+  // Sends now, and calls `arrive` when the last byte is there. A size of 0 is a bare TCP header.
+  void carry(HostId from, HostId to, const Route& route, Bytes size, Callback arrive);
+  void transfer_ended(std::uint64_t transfer, Time at);
+
+  bool transfers_in_flight() const { return !transfers_.empty(); }
+  std::size_t active_transfers() const { return active_transfers_; }
+  bool took_shortcut() const { return took_shortcut_; }
+
+ private:
+  struct Transfer {
+    HostId to;
+    Lineage lineage;
+    Callback arrive;
+  };
+
+  std::vector<Link> links_;
+  Timeline& timeline_;
+  Backend& backend_;
+  Bytes small_message_;
+  std::unordered_map<std::uint64_t, Transfer> transfers_;
+  std::uint64_t last_transfer_ = 0;
+  std::size_t active_transfers_ = 0;
+  bool took_shortcut_ = false;
+};
+
+}  // namespace launchsim

@@ -1,0 +1,97 @@
+#include "sim/world/run_loop.h"
+
+#include <algorithm>
+
+namespace launchsim {
+namespace {
+
+// A model that kept itself busy for ever would otherwise keep the tool with it.
+constexpr Time longest_run = 24h * 365 * 50;
+
+}  // namespace
+
+std::optional<Turn> RunLoop::next_turn() {
+  if (stage_ == Stage::over) return std::nullopt;
+  head_ = kernel_.timeline.agenda.peek(run_ahead_limit());
+
+  if (stage_ == Stage::probing) {
+    const bool stirred = kernel_.timeline.last_activity > activity_at_stop_;
+    if (stirred || at_rest()) {
+      ending_.at_rest = !stirred;
+      stage_ = Stage::over;
+      return std::nullopt;
+    }
+    return turn_for_head();
+  }
+
+  const auto& until = kernel_.settings.until;
+  const Time last_moment = until.value_or(longest_run);
+  stop_next_ = true;
+  if ((!until || kernel_.settings.shortcuts.skip_idle_ending) && at_rest()) {
+    ending_ = {until.value_or(kernel_.timeline.last_activity), true};
+    kernel_.skipped_idle_ending = until && head_ && head_->at <= *until;
+    return Turn{floor_, Turn::Seat::director, nullptr};
+  }
+  if (!head_ || head_->at > last_moment) {
+    ending_ = {last_moment, false};
+    return Turn{last_moment, Turn::Seat::director, nullptr};
+  }
+  stop_next_ = false;
+  return turn_for_head();
+}
+
+void RunLoop::take_turn() {
+  if (std::exchange(stop_next_, false)) return stop();
+  if (!head_) return;
+  if (head_->ahead) {
+    kernel_.ran_ahead = true;
+  } else {
+    floor_ = head_->at;
+  }
+  kernel_.timeline.agenda.take();
+  kernel_.perform(head_->slot, head_->at);
+}
+
+void RunLoop::stop() {
+  kernel_.timeline.now = ending_.at;
+  on_stop_(ending_.at);
+  kernel_.timeline.dismiss_observers();
+  activity_at_stop_ = kernel_.timeline.last_activity;
+  stage_ = ending_.at_rest || anything_active() ? Stage::over : Stage::probing;
+}
+
+bool RunLoop::anything_active() const {
+  return kernel_.timeline.agenda.active() > 0 || kernel_.fabric.active_transfers() > 0;
+}
+
+bool RunLoop::at_rest() {
+  if (anything_active()) return false;
+  if (!head_) return !kernel_.fabric.transfers_in_flight();
+  const Time last_activity = kernel_.timeline.last_activity;
+  if (std::exchange(patience_from_, last_activity) != last_activity) {
+    patient_until_ = last_activity;
+    for (const auto& patience : kernel_.patience) {
+      patient_until_ = std::max(patient_until_, last_activity + patience(kernel_.disturbed));
+    }
+  }
+  return head_->at > patient_until_;
+}
+
+Time RunLoop::run_ahead_limit() const {
+  const Duration lookahead = kernel_.settings.shortcuts.rank_lookahead;
+  if (lookahead == 0ns) return Time::min();
+  const Timeline& timeline = kernel_.timeline;
+  return std::min({floor_ + lookahead, timeline.agenda.earliest_in(timeline.director_lane) - 1ns,
+                   kernel_.settings.until.value_or(never)});
+}
+
+Turn RunLoop::turn_for_head() const {
+  // Only transfers are left, and the backend reports the first of them before this time comes.
+  if (!head_) return {longest_run, Turn::Seat::anyone, nullptr};
+  const Time at = head_->ahead ? floor_ : head_->at;
+  if (head_->lane == kernel_.timeline.director_lane) return {at, Turn::Seat::director, nullptr};
+  const Process* runner = kernel_.runner_of(kernel_.timeline.agenda.work(head_->slot), head_->at);
+  return runner != nullptr ? Turn{at, Turn::Seat::process, &runner->info} : Turn{at, Turn::Seat::anyone, nullptr};
+}
+
+}  // namespace launchsim

@@ -1,0 +1,158 @@
+// Descriptors, listeners and the handshake.
+#include <algorithm>
+
+#include "sim/world/tcp.h"
+
+namespace launchsim {
+namespace {
+
+constexpr std::uint32_t first_ephemeral_port = 32768;
+constexpr Duration address_probe_interval = 1s;  // net.ipv4.neigh.default.retrans_time_ms
+constexpr Duration address_resolution = 3060ms;  // three probes, as recorded
+
+}  // namespace
+
+std::optional<Port> Tcp::listen(const ProcessInfo& process, Port port, SocketHandler& handler) {
+  if (port == Port::any) port = Port{first_ephemeral_port + ports_given_[process.host]++};
+  if (!listeners_.try_emplace(key(index_of(process.host), index_of(port)), Listener{process.id, &handler}).second) {
+    return std::nullopt;
+  }
+  holdings_[process.id].ports.push_back(port);
+  return port;
+}
+
+Socket Tcp::connect(const ProcessInfo& process, Address to, SocketHandler& handler, Duration timeout) {
+  const Side side{std::make_shared<Connection>()};
+  side.connection->route = fabric_.route(process.host, to.host);
+  open(side, process.host, process.id, handler);
+  side.near().holding = true;
+  side.far().host = to.host;
+  timeline_.chore(
+      process.host, timeline_.now + 2 * side.connection->route.latency,
+      [this, side, port = to.port, deadline = timeline_.now + timeout] { try_handshake(side, port, deadline, never); });
+  return side.near().socket;
+}
+
+void Tcp::try_handshake(const Side& side, Port port, Time deadline, Time unresolved_at) {
+  End& near = side.near();
+  const HostId to = side.far().host;
+  const bool abandoned = near.socket == Socket::none && std::ranges::none_of(near.held, [](const Segment& segment) {
+                           return segment.kind == Segment::Kind::data;
+                         });
+  if (abandoned || !exists(near)) return;
+  if (timeline_.now >= unresolved_at) return fail(side, SocketError::no_route);
+  if (unresolved_at != never && timeline_.now >= deadline) return fail(side, SocketError::timed_out);
+
+  if (!reachable(side)) {
+    if (unresolved_at == never) unresolved_at = resolution_fails_at(near.host, to);
+    const Time next = std::min({timeline_.now + address_probe_interval, deadline, unresolved_at});
+    return timeline_.chore(near.host, std::max(next, timeline_.now),
+                           [=, this] { try_handshake(side, port, deadline, unresolved_at); });
+  }
+
+  const auto listener = listeners_.find(key(index_of(to), index_of(port)));
+  if (listener == listeners_.end()) return fail(side, SocketError::refused);
+  open(side.opposite(), to, listener->second.process, *listener->second.handler);
+  notify(near, input::Connected{near.socket});
+  flush(side);
+}
+
+// Connects from one host wait on the same ARP query, and fail together.
+Time Tcp::resolution_fails_at(HostId from, HostId to) {
+  Time& fails_at = resolving_[key(index_of(from), index_of(to))];
+  if (fails_at <= timeline_.now) fails_at = timeline_.now + address_resolution;
+  return fails_at;
+}
+
+void Tcp::send(const ProcessInfo& process, Socket socket, Message message) {
+  const Side* side = find(socket);
+  if (side == nullptr) return;
+  const Lineage sent =
+      timeline_.record_branch(&process, fact::Sent{message->name(), side->far().host, message->size()});
+  queue(*side, Segment::Kind::data, std::move(message), sent);
+}
+
+void Tcp::close(Socket socket) {
+  const Side* found = find(socket);
+  if (found == nullptr) return;
+  const Side side = *found;
+  release(side.near());
+  if (side.far().socket == Socket::none && !side.near().holding) return;
+  queue(side, side.near().unread > 0 ? Segment::Kind::reset : Segment::Kind::finish, nullptr, timeline_.lineage);
+}
+
+std::optional<Tcp::Owner> Tcp::owner(Socket socket) const {
+  const Side* side = find(socket);
+  if (side == nullptr) return std::nullopt;
+  return Owner{side->near().handler, side->far().host};
+}
+
+void Tcp::mark_read(Socket socket) { --find(socket)->near().unread; }
+
+void Tcp::process_ended(const ProcessInfo& process) {
+  const auto found = holdings_.find(process.id);
+  if (found == holdings_.end()) return;
+  for (const Port port : found->second.ports) listeners_.erase(key(index_of(process.host), index_of(port)));
+  while (!found->second.sockets.empty()) close(found->second.sockets.back());
+  holdings_.erase(found);
+}
+
+const Tcp::Side* Tcp::find(Socket socket) const {
+  if (socket == Socket::none) return nullptr;
+  const Descriptor& descriptor = descriptors_[static_cast<std::uint32_t>(socket)];
+  return descriptor.generation == index_of(socket) >> 32 ? &descriptor.side : nullptr;
+}
+
+void Tcp::open(const Side& side, HostId host, ProcessId process, SocketHandler& handler) {
+  if (free_descriptors_.empty()) {
+    free_descriptors_.push_back(static_cast<std::uint32_t>(descriptors_.size()));
+    descriptors_.emplace_back();
+  }
+  const std::uint32_t index = free_descriptors_.back();
+  free_descriptors_.pop_back();
+
+  Descriptor& descriptor = descriptors_[index];
+  End& end = side.near();
+  end.host = host;
+  end.incarnation = fabric_.link(host).incarnation;
+  end.process = process;
+  end.handler = &handler;
+  end.socket = Socket{key(descriptor.generation, index)};
+  end.last_heard = timeline_.now;
+  auto& sockets = holdings_[process].sockets;
+  descriptor.side = side;
+  descriptor.position = static_cast<std::uint32_t>(sockets.size());
+  sockets.push_back(end.socket);
+}
+
+void Tcp::release(End& end) {
+  const auto index = static_cast<std::uint32_t>(end.socket);
+  Descriptor& descriptor = descriptors_[index];
+  auto& sockets = holdings_[end.process].sockets;
+  descriptors_[static_cast<std::uint32_t>(sockets.back())].position = descriptor.position;
+  sockets[descriptor.position] = sockets.back();
+  sockets.pop_back();
+  end.socket = Socket::none;
+  ++descriptor.generation;
+  descriptor.side = {};
+  free_descriptors_.push_back(index);
+}
+
+void Tcp::notify(const End& end, Input input) {
+  if (end.socket == Socket::none) return;
+  timeline_.post(end.host, timeline_.now, {std::move(input), timeline_.lineage, end.process});
+}
+
+void Tcp::fail(const Side& side, SocketError error) {
+  End& end = side.near();
+  if (std::exchange(end.broken, true)) return;
+  end.held.clear();
+  fabric_.blame(fabric_.link(end.host).cut ? end.host : side.far().host);
+  notify(end, input::Closed{end.socket, error});
+}
+
+bool Tcp::reachable(const Side& side) const {
+  return fabric_.reachable(side.near().host, side.far().host) && fabric_.reachable(side.far().host, side.near().host);
+}
+
+}  // namespace launchsim

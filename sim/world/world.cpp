@@ -1,0 +1,156 @@
+#include "sim/world/world.h"
+
+#include <algorithm>
+
+#include "sim/world/kernel.h"
+#include "sim/world/run_loop.h"
+
+namespace launchsim {
+namespace {
+
+void start_installed(Kernel& kernel, HostId host, const Kernel::Daemon& daemon) {
+  kernel.spawn(host, nullptr, {.name = daemon.name, .role = Role::daemon}, daemon.factory);
+}
+
+// The fault being injected is what a later silence of this host is put down to.
+void implicate(Kernel& kernel, HostId host) { kernel.fabric.link(host).last_fault = kernel.timeline.lineage.origin; }
+
+}  // namespace
+
+World::World(const Cluster& cluster, Backend& backend, const RunSettings& settings)
+    : kernel_(std::make_unique<Kernel>(cluster, backend, settings)) {}
+
+World::~World() = default;
+
+const Cluster& World::cluster() const { return kernel_->cluster; }
+Time World::now() const { return kernel_->timeline.now; }
+void World::observe(Observer& observer) { kernel_->timeline.observe(observer); }
+void World::add_patience(Patience patience) { kernel_->patience.push_back(std::move(patience)); }
+void World::add_mishap_rule(MishapRule rule) { kernel_->mishap_rules.push_back(std::move(rule)); }
+
+void World::install_daemon(HostId host, std::string_view name, MachineFactory factory) {
+  auto& daemons = kernel_->host(host).daemons;
+  daemons.push_back({name, std::move(factory)});
+  kernel_->timeline.chore(host, 0s, [this, host, index = daemons.size() - 1] {
+    start_installed(*kernel_, host, kernel_->host(host).daemons[index]);
+  });
+}
+
+void World::at(Time time, Callback action) {
+  Timeline& timeline = kernel_->timeline;
+  const Lineage lineage{timeline.lineage.cause, timeline.lineage.origin, false};
+  const auto schedule = [&timeline, lineage](Time when, Callback callback) {
+    timeline.post(timeline.director_lane, when, {input::Chore{std::move(callback)}, lineage});
+  };
+  if (kernel_->booted) return schedule(std::max(time, timeline.now), std::move(action));
+  kernel_->after_boot.emplace_back([schedule, time, action = std::move(action)] { schedule(time, action); });
+}
+
+Ending World::run(const std::function<void(Time)>& on_stop) {
+  // One chore spawns each daemon and the next turn starts it, so the actions wait for two rounds.
+  Timeline& timeline = kernel_->timeline;
+  timeline.post(timeline.director_lane, 0s, {input::Chore{[this] {
+                  kernel_->booted = true;
+                  for (const Callback& schedule : std::exchange(kernel_->after_boot, {})) schedule();
+                }}});
+  RunLoop loop(*kernel_, on_stop);
+  kernel_->backend.run(loop);
+  return loop.ending();
+}
+
+std::optional<ProcessId> World::start_process(HostId host, const ProcessInfo& info, const MachineFactory& factory) {
+  if (!powered(host)) return std::nullopt;
+  return kernel_->spawn(host, nullptr, info, factory);
+}
+
+bool World::start_daemon(HostId host, std::string_view name) {
+  const auto& daemons = kernel_->host(host).daemons;
+  const auto daemon = std::ranges::find(daemons, name, &Kernel::Daemon::name);
+  if (daemon == daemons.end() || !powered(host)) return false;
+  start_installed(*kernel_, host, *daemon);
+  return true;
+}
+
+void World::signal(ProcessId process, Signal signal) {
+  Process* found = kernel_->find(process);
+  if (found == nullptr) return;
+  implicate(*kernel_, found->info.host);
+  const Lineage fault = kernel_->timeline.lineage;
+  kernel_->signal(*found, signal);
+  kernel_->timeline.lineage = fault;
+}
+
+void World::make_unkillable(ProcessId process, Duration duration) {
+  Process* found = kernel_->find(process);
+  if (found == nullptr) return;
+  implicate(*kernel_, found->info.host);
+  found->unkillable = true;
+  found->free_at = std::max(found->free_at, now() + duration);
+}
+
+void World::power_off(HostId host) {
+  if (!powered(host)) return;
+  implicate(*kernel_, host);
+  Fabric::Link& link = kernel_->fabric.link(host);
+  link.powered = false;
+  ++link.incarnation;
+  const Lineage fault = kernel_->timeline.lineage;
+  for (Process* process : kernel_->processes_on(host)) {
+    kernel_->end(*process, WaitStatus::killed(Signal::kill), true);
+    kernel_->timeline.lineage = fault;
+  }
+  kernel_->tcp.watch_connections_of(host);
+}
+
+void World::power_on(HostId host, bool keep_boot_time) {
+  if (powered(host)) return;
+  kernel_->fabric.link(host).powered = true;
+  if (!keep_boot_time) kernel_->host(host).boot_time = now();
+  for (const Kernel::Daemon& daemon : kernel_->host(host).daemons) start_installed(*kernel_, host, daemon);
+}
+
+void World::set_cut(HostId host, bool cut) {
+  kernel_->fabric.link(host).cut = cut;
+  if (!cut) return;
+  implicate(*kernel_, host);
+  kernel_->tcp.watch_connections_of(host);
+}
+
+void World::record_fault(std::string_view name, std::string_view kind) {
+  kernel_->disturbed = true;
+  kernel_->timeline.record(nullptr, fact::FaultFired{name, kind});
+}
+
+bool World::powered(HostId host) const { return kernel_->fabric.link(host).powered; }
+bool World::cut(HostId host) const { return kernel_->fabric.link(host).cut; }
+
+std::vector<const ProcessInfo*> World::processes_on(HostId host) const {
+  std::vector<const ProcessInfo*> found;
+  for (const Process* process : kernel_->processes_on(host)) found.push_back(&process->info);
+  return found;
+}
+
+const ProcessInfo* World::find(ProcessId process) const {
+  const Process* found = kernel_->find(process);
+  return found != nullptr ? &found->info : nullptr;
+}
+
+bool World::stopped(ProcessId process) const {
+  const Process* found = kernel_->find(process);
+  return found != nullptr && found->stopped;
+}
+
+std::vector<Wait> World::waits_of(ProcessId process) const {
+  const Process* found = kernel_->find(process);
+  return found != nullptr && found->started ? found->machine->waits() : std::vector<Wait>{};
+}
+
+std::vector<std::string_view> World::approximations() const {
+  std::vector<std::string_view> taken;
+  if (kernel_->ran_ahead) taken.emplace_back("rank_lookahead");
+  if (kernel_->fabric.took_shortcut()) taken.emplace_back("uncontended_small_messages");
+  if (kernel_->skipped_idle_ending) taken.emplace_back("skipped_idle_ending");
+  return taken;
+}
+
+}  // namespace launchsim
