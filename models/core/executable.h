@@ -1,6 +1,7 @@
 // What launchers start. A launcher sees neither the steps of a program nor the other family of launchers.
 #pragma once
 
+#include <any>
 #include <map>
 #include <memory>
 #include <string>
@@ -23,6 +24,7 @@ struct TaskGroup {
   std::uint32_t attempt = 0;  // restarts so far
   bool spawned = false;       // by ranks of another group
   Environment environment;
+  mutable std::any library_state;  // what the tasks' own library shares between them; no launcher looks at it
 };
 
 class Executable {

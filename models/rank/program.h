@@ -20,8 +20,11 @@ class Program final : public Executable {
     std::vector<Step> steps;
   };
 
-  // A rank that no part covers exits 0 at once. Throws InputError if a list is malformed or two name the same rank.
+  // A rank that no part covers exits 0 at once. Throws InputError if a list is malformed, two name the same rank,
+  // or a library is called outside its init and finalize.
   Program(std::string name, std::vector<Part> parts, const Costs& costs = {});
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
 
   std::string_view name() const override { return name_; }
   std::unique_ptr<Machine> instantiate(Context& os, const std::shared_ptr<const TaskGroup>& group,
@@ -43,6 +46,7 @@ class Program final : public Executable {
   std::string name_;
   std::vector<Part> parts_;
   std::vector<Range> ranges_;  // ascending
+  std::span<const Step> other_steps_;
   Costs costs_;
 };
 

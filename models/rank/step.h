@@ -52,6 +52,14 @@ enum class Verb : std::uint8_t {
   get_preput,
 };
 
+// These rely on the order above.
+constexpr bool calls_library(Verb verb) { return verb >= Verb::mpi_init; }
+constexpr bool calls_mpi(Verb verb) { return verb >= Verb::mpi_init && verb < Verb::pmi_init; }
+
+constexpr bool is_init(Verb verb) { return verb == Verb::mpi_init || verb == Verb::pmi_init; }
+constexpr bool is_finalize(Verb verb) { return verb == Verb::mpi_finalize || verb == Verb::pmi_finalize; }
+constexpr bool is_abort(Verb verb) { return verb == Verb::mpi_abort || verb == Verb::pmi_abort; }
+
 enum class Peers : std::uint8_t { one, neighbours, all };
 
 struct Launch {

@@ -31,7 +31,8 @@ using NamespacePtr = std::shared_ptr<Namespace>;
 // copy of what the ranks have committed; a server reads from it only what a fence or a direct modex has brought.
 class Namespace {
  public:
-  Namespace(std::string name, std::shared_ptr<const Layout> layout, NamespacePtr spawner = nullptr);
+  Namespace(std::string name, std::shared_ptr<const Layout> layout, NamespacePtr spawner = nullptr,
+            Rank spawner_rank = 0);
 
   const std::string& name() const { return name_; }
   const Layout& layout() const { return *layout_; }

@@ -44,7 +44,7 @@ class ServerHost {
   virtual void direct_modex(const Proc& target, ModexDone done) = 0;
   // The rank exits with `status` once `done` is called.
   virtual void abort(const Proc& client, int status, Callback done) = 0;
-  // The child's Namespace must have the client's as its spawner. The two groups then connect.
+  // The child's Namespace must have the client as its spawner. The client and the child group then connect.
   virtual void spawn(const Proc& /*client*/, const std::string& /*program*/, Rank /*ranks*/, const SpawnDone& done) {
     done(Status::not_supported, nullptr);
   }

@@ -1,0 +1,50 @@
+// A process that follows a list of steps.
+#pragma once
+
+#include <span>
+
+#include "models/rank/library.h"
+#include "models/rank/mpi_barrier.h"
+
+namespace launchsim::rank {
+
+class ScriptedRank final : public Machine {
+ public:
+  ScriptedRank(Context& context, std::shared_ptr<const TaskGroup> group, Rank rank, std::span<const Step> steps,
+               const Costs& costs)
+      : Machine(context), group_(std::move(group)), steps_(steps), costs_(costs), rank_(rank) {}
+
+  void on_start() override { run(); }
+  void on_bytes(ProcessId from, std::string_view bytes) override;
+  void on_told(ProcessId from, const Message& message) override;
+  void on_parent_exit() override;
+  void on_signal(Signal signal) override;
+  std::vector<Wait> waits() const override;
+
+ private:
+  Caller caller() const { return {os(), *group_, rank_, steps_[current_], costs_}; }
+  bool applies(const Step& step) const { return !step.first_attempt_only || group_->attempt == 0; }
+
+  void run();
+  void resume(Progress progress);
+  bool conclude(Progress progress);
+  Progress perform(const Step& step);
+  Progress call_library(const Step& step);
+  Progress after_library(Progress progress);
+  Progress raise(Signal signal);
+  const Step* disposition_of(Signal signal) const;
+  void exit_with(int code);
+
+  std::shared_ptr<const TaskGroup> group_;
+  std::span<const Step> steps_;
+  const Costs& costs_;
+  std::unique_ptr<Library> library_;
+  std::unique_ptr<MpiBarrier> barrier_;
+  Rank rank_;
+  std::uint32_t current_ = 0;
+  bool in_library_ = false;
+  bool failed_ = false;
+  bool wired_up_ = false;
+};
+
+}  // namespace launchsim::rank
