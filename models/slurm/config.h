@@ -47,11 +47,21 @@ struct PartitionConfig {
   std::uint32_t priority_tier = 1;
 };
 
+// A line of topology.conf.
+struct SwitchConfig {
+  std::string name;
+  std::uint32_t level = 0;              // 0 for a leaf
+  std::vector<std::uint32_t> children;  // positions in Config::switches
+  std::vector<NodeIndex> nodes;         // of a leaf, ascending
+};
+
 struct Config {
   std::vector<HostId> controllers;  // the primary first
   std::vector<NodeConfig> nodes;
   std::vector<NodeIndex> node_of_host;  // by HostId; may stop short of hosts that are no nodes
   std::vector<PartitionConfig> partitions;
+  std::vector<SwitchConfig> switches;
+  bool route_by_topology = false;  // RoutePlugin=route/topology
 
   Duration message_timeout = 10s;
   Duration tcp_timeout = 2s;

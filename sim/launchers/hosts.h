@@ -18,6 +18,8 @@ class Hosts {
   HostId add_node(Hardware hardware);
   // A host that runs no ranks, such as a controller; or the host that already has this name.
   HostId add_service_host(const std::string& name);
+  // A host that is not among nodes(). Throws InputError if the name is taken.
+  HostId add(Hardware hardware);
 
   const std::vector<HostId>& nodes() const { return nodes_; }  // the compute nodes, in the order added
   const Hardware& operator[](HostId host) const { return cluster_.hosts[index_of(host)]; }
@@ -31,8 +33,6 @@ class Hosts {
   std::string compress(std::span<const HostId> hosts) const;
 
  private:
-  HostId add(Hardware hardware);
-
   Cluster cluster_;
   std::vector<HostId> nodes_;
   std::unordered_map<std::string, HostId> by_name_;

@@ -1,6 +1,8 @@
 // A scenario's slurm.conf, as the models' Config.
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "models/slurm/config.h"
@@ -12,6 +14,8 @@ namespace launchsim::slurm {
 struct ConfSource {
   PlacedText file;
   std::vector<PlacedText> lines;
+  std::vector<PlacedText> leave_out;
+  std::map<std::string, PlacedText, std::greater<>> paths;  // a folder comes before its parents
 
   std::vector<Field> fields();
 };
