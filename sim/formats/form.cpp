@@ -17,6 +17,12 @@ void read_value(const Form& form, const Value& value) {
   value.place.blame([&] { form.read(value); });
 }
 
+std::size_t position_of(std::string_view what, std::string_view name, const std::vector<std::string_view>& names) {
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw InputError(unknown_name(what, name, names));
+  return found - names.begin();
+}
+
 namespace form {
 namespace {
 
@@ -55,11 +61,7 @@ void read_members(const std::vector<Field>& fields, const Value& value) {
   std::vector<std::string_view> names;
   names.reserve(fields.size());
   for (const Field& field : fields) names.push_back(field.name);
-  for (const Value& member : value.items) {
-    if (std::find(names.begin(), names.end(), member.key) == names.end()) {
-      member.place.fail(unknown_name("key", member.key, names));
-    }
-  }
+  for (const Value& member : value.items) member.place.blame([&] { position_of("key", member.key, names); });
   for (const Field& field : fields) {
     if (const Value* member = value.find(field.name)) {
       read_value(field.form, *member);
@@ -101,6 +103,14 @@ Form text(std::string& into) {
 
 Form text(PlacedText& into) {
   return then(text(into.text), [&into](const Value& value) { into.place = value.place; });
+}
+
+Form parsed(std::function<void(const Value&)> parse) {
+  return {[parse = std::move(parse)](const Value& value) {
+            text_of(value, "text");
+            parse(value);
+          },
+          quantity("text", "")};
 }
 
 Form lines(std::vector<PlacedText>& into) {
@@ -161,9 +171,7 @@ Form anything(Value& into) {
 
 Form choice(std::string_view what, std::vector<std::string_view> names, std::function<void(std::size_t)> store) {
   return {[what, names, store = std::move(store)](const Value& value) {
-            const auto found = std::find(names.begin(), names.end(), text_of(value, "text"));
-            if (found == names.end()) value.place.fail(unknown_name(what, value.text, names));
-            store(found - names.begin());
+store(position_of(what, text_of(value, "text"), names));
           },
           [names = std::move(names)](Json& schema) {
             describe_scalar(schema, {{"enum", names}});

@@ -33,6 +33,7 @@ namespace form {
 Form flag(bool& into);
 Form text(std::string& into);
 Form text(PlacedText& into);  // for text that is understood later; `place.line` stays 0 if it is absent
+Form parsed(std::function<void(const Value&)> parse);  // text, handed to `parse` at once
 Form lines(std::vector<PlacedText>& into);
 Form number(double& into, double min, double max);
 Form duration(Duration& into);
@@ -49,6 +50,13 @@ Form integer(Integer& into, std::int64_t min, std::int64_t max) {
 
 // `store` gets a position in `names`.
 Form choice(std::string_view what, std::vector<std::string_view> names, std::function<void(std::size_t)> store);
+template <class Enum>
+Form choice(std::string_view what, Enum& into, const std::vector<std::pair<std::string_view, Enum>>& options) {
+  std::vector<std::string_view> names;
+  names.reserve(options.size());
+  for (const auto& option : options) names.push_back(option.first);
+  return choice(what, std::move(names), [&into, options](std::size_t at) { into = options[at].second; });
+}
 
 // Members are read in the order of `fields`.
 Form object(std::vector<Field> fields);
@@ -62,5 +70,8 @@ Form then(Form inner, std::function<void(const Value&)> after);
 }  // namespace form
 
 void read_value(const Form& form, const Value& value);
+
+// Throws InputError, with the nearest valid name, if `name` is not among `names`.
+std::size_t position_of(std::string_view what, std::string_view name, const std::vector<std::string_view>& names);
 
 }  // namespace launchsim

@@ -1,0 +1,25 @@
+// Rules that no launcher may break. They guard the simulator's own models, and throw Defect.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/core/event.h"
+
+namespace launchsim {
+
+std::unique_ptr<Observer> check_cpus_held_once();
+std::unique_ptr<Observer> check_tasks_launched_once();
+std::unique_ptr<Observer> check_jobs_ended_once();
+
+// All of the above, shown only the events that concern them.
+class Invariants final : public Observer {
+ public:
+  Invariants();
+  void observe(const Event& event) override;
+
+ private:
+  std::vector<std::unique_ptr<Observer>> checks_;
+};
+
+}  // namespace launchsim

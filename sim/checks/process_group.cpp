@@ -1,0 +1,46 @@
+#include "sim/checks/process_group.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "models/core/layout.h"
+
+namespace launchsim {
+namespace {
+
+template <class Item>
+void make_distinct(std::vector<Item>& items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+std::string cut_short(const std::string& list, std::size_t count) {
+  constexpr std::size_t longest = 60;
+  if (list.size() <= longest) return list;
+  return fmt::format("{},... ({} in all)", list.substr(0, list.rfind(',', longest)), count);
+}
+
+}  // namespace
+
+void ProcessGroup::add(const ProcessInfo& process) {
+  name_ = process.name;
+  if (hosts_.empty() || hosts_.back() != process.host) hosts_.push_back(process.host);
+  if (process.role == Role::rank) ranks_.push_back(process.rank);
+}
+
+std::string ProcessGroup::describe(const Hosts& hosts) const {
+  if (hosts_.empty()) return {};
+  std::string where = fmt::format("{} on {}", name_, describe_hosts(hosts, hosts_));
+  if (ranks_.empty()) return where;
+  std::vector<Rank> ranks = ranks_;
+  make_distinct(ranks);
+  return fmt::format("rank{} {} of {}", ranks.size() == 1 ? "" : "s", cut_short(format_ranges(ranks), ranks.size()), where);
+}
+
+std::string describe_hosts(const Hosts& names, std::vector<HostId> hosts) {
+  make_distinct(hosts);
+  return cut_short(names.compress(hosts), hosts.size());
+}
+
+}  // namespace launchsim

@@ -1,0 +1,27 @@
+// Processes of one name, folded into words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/core/event.h"
+#include "sim/launchers/hosts.h"
+
+namespace launchsim {
+
+class ProcessGroup {
+ public:
+  void add(const ProcessInfo& process);
+  // "slurmd on n[1-3]", "ranks 0-7 of app on n[1-2]"; empty if the group is.
+  std::string describe(const Hosts& hosts) const;
+
+ private:
+  std::string_view name_;
+  std::vector<HostId> hosts_;
+  std::vector<Rank> ranks_;
+};
+
+// Sorted, folded, and cut short if it is still long.
+std::string describe_hosts(const Hosts& names, std::vector<HostId> hosts);
+
+}  // namespace launchsim

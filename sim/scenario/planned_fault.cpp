@@ -1,0 +1,55 @@
+#include "sim/scenario/planned_fault.h"
+
+#include <nlohmann/json.hpp>
+
+namespace launchsim {
+namespace {
+
+using Marks = std::set<std::string, std::less<>>;
+
+Form form_of_kind(PlannedFault& planned, const FaultKind& kind, const Nameable& names, const Marks& marks) {
+  planned.kind = kind.name;
+  planned.fault = kind.make();
+  std::vector<Field> fields{
+      {"name", "Its name in the result.", form::text(planned.name), Need::required},
+      {"kind", "Decides which other keys it takes.", form::choice("kind", {kind.name}, [](std::size_t) {}), Need::required},
+  };
+  for (Field& field : planned.trigger.fields(marks)) fields.push_back(std::move(field));
+  for (Field& field : planned.fault->fields(names)) fields.push_back(std::move(field));
+  return form::object(std::move(fields));
+}
+
+FaultKind kind_of(const Value& value) {
+  if (value.type != Value::Type::object) value.reject("an object");
+  const Value* name = value.find("kind");
+  if (name == nullptr) throw InputError("the key 'kind' is missing");
+  const std::vector<FaultKind> kinds = fault_kinds();
+  std::vector<std::string_view> names;
+  names.reserve(kinds.size());
+  for (const FaultKind& kind : kinds) names.push_back(kind.name);
+  std::size_t chosen = 0;
+  read_value(form::choice("kind", names, [&](std::size_t at) { chosen = at; }), *name);
+  return kinds[chosen];
+}
+
+}  // namespace
+
+Form PlannedFault::form(const Nameable& names, const Marks& marks) {
+  return {[&](const Value& value) {
+            form_of_kind(*this, kind_of(value), names, marks).read(value);
+            trigger.validate();
+            fault->validate();
+          },
+          [&](Json& schema) {
+            for (const FaultKind& each : fault_kinds()) {
+              Json& alternative = schema["oneOf"].emplace_back();
+              form_of_kind(*this, each, names, marks).describe(alternative);
+              alternative["title"] = each.name;
+              alternative["description"] = each.help;
+              alternative["properties"]["kind"].erase("anyOf");
+              alternative["properties"]["kind"]["const"] = each.name;
+            }
+          }};
+}
+
+}  // namespace launchsim

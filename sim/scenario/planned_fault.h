@@ -1,0 +1,22 @@
+// One entry of a scenario's `faults`.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "sim/faults/fault.h"
+#include "sim/scenario/trigger.h"
+
+namespace launchsim {
+
+struct PlannedFault {
+  std::string name;
+  std::string_view kind;
+  Trigger trigger;
+  std::unique_ptr<Fault> fault;
+
+  // Which keys it takes depends on its `kind`.
+  Form form(const Nameable& names, const std::set<std::string, std::less<>>& marks);
+};
+
+}  // namespace launchsim

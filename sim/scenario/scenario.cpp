@@ -1,0 +1,134 @@
+#include "sim/scenario/scenario.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "models/core/text.h"
+#include "sim/scenario/cluster_form.h"
+#include "sim/scenario/params.h"
+
+namespace launchsim {
+namespace {
+
+constexpr const char* login_host = "login";
+
+std::vector<Cost> costs_of(Programs& programs) {
+  Vocabulary vocabulary;
+  vocabulary.add_costs(rank::cost_fields(), programs.costs());
+  return vocabulary.costs;
+}
+
+// Names become keys of the result.
+void check_names(const Value& list) {
+  std::set<std::string_view> names;
+  for (const Value& item : list.items) {
+    const Value& name = *item.find("name");
+    if (name.text.empty()) name.reject("a name");
+    if (!names.insert(name.text).second) name.place.fail(fmt::format("the name '{:.80}' is used twice", name.text));
+  }
+}
+
+}  // namespace
+
+Scenario::Scenario(std::vector<std::unique_ptr<Launcher>> launchers)
+    : families_(std::move(launchers), costs_of(programs_)), names_{hosts_, families_.daemons(), {}, {}} {}
+
+Scenario::Scenario(const ScenarioSource& source, std::vector<std::unique_ptr<Launcher>> launchers)
+    : Scenario(std::move(launchers)) {
+  Value document = parse_json(source.text, source.file);
+  fill_in_params(document, source.settings);
+  read_value(form(), document);
+  Place{.file = source.file}.blame([&] { families_.configure(hosts_, *this); });
+  hosts_.add_service_host(login_host);
+  for (const Callback& read : std::exchange(deferred_reads_, {})) read();
+  plan_.seed = source.seed.value_or(plan_.seed);
+  plan_.launchers = families_.used();
+}
+
+void Scenario::describe(Json& schema) {
+  Scenario blank(make_launchers());
+  blank.form().describe(schema);
+  schema["$schema"] = "http://json-schema.org/draft-07/schema#";
+  schema["title"] = "launchsim scenario";
+  schema["definitions"]["placeholder"] = {{"type", "string"}, {"pattern", R"(\$\{.+\})"}};
+}
+
+Form Scenario::form() {
+  const auto script_form = [this](const PlacedText& name) { return form::lines(scripts_[name.text]); };
+  const auto expectation_form = [this](const PlacedText& pointer) {
+    return plan_.expectations.emplace_back(pointer.text).form();
+  };
+  std::vector<Field> fields{
+      {"$schema", "For editors.", form::parsed([](const Value&) {})},
+      {"version", "Of this format: 1.", form::integer(1, 1, 1, [](std::int64_t) {}), Need::required},
+      {"description", "What it shows.", form::text(plan_.description)},
+      {"params", "Names to values. `${name}` stands for one anywhere else.", form::anything(plan_.params)},
+      {"seed", "Decides all jitter.", form::integer(plan_.seed, 0, max_seed)},
+      {"until", "The run stops then. By default it stops when only housekeeping is left.", form::duration(plan_.until)},
+      {"cluster", "The hardware.", cluster_form(hosts_)},
+      {"costs", "How long things take.", families_.costs_form()},
+      {"quirks", "Upstream defects. Set one to false to see what a fix would change.", families_.quirks_form(quirks_)},
+      {"programs", "Names to what ranks do.", programs_.form()},
+      {"scripts", "Names to the lines of batch scripts.", form::map(script_form)},
+      {"commands", "What people type.", once_hosts_are_fixed(commands_form())},
+      {"faults", "What goes wrong.", once_hosts_are_fixed(faults_form())},
+      {"expect", "JSON Pointers into the result, to what should be there.", form::map(expectation_form)},
+  };
+  for (Field& section : families_.sections()) fields.push_back(std::move(section));
+  return form::object(std::move(fields));
+}
+
+Form Scenario::once_hosts_are_fixed(Form inner) {
+  return {[this, inner](const Value& value) { deferred_reads_.emplace_back([inner, &value] { read_value(inner, value); }); },
+          std::move(inner.describe)};
+}
+
+Form Scenario::command_form(PlannedCommand& command) {
+  const auto read_line = [this, &command](const Value& value) {
+    command.line = value.text;
+    command.command = parse(split_command_line(value.text));
+  };
+  const auto read_host = [this, &command](const Value& value) { command.host = hosts_.named(value.text); };
+  command.host = hosts_.find(login_host).value_or(HostId{});
+  std::vector<Field> fields = command.trigger.fields(programs_.marks());
+  fields.push_back({"name", "Its name in faults and in the result.", form::text(command.name), Need::required});
+  fields.push_back({"run", "The command line, with any `VAR=value` prefixes.", form::parsed(read_line), Need::required});
+  fields.push_back({"on", "The host that it is typed on; by default, `login`.", form::parsed(read_host)});
+  return form::then(form::object(std::move(fields)), [this, &command](const Value&) {
+    command.trigger.validate();
+    names_.commands.emplace_back(command.name);
+  });
+}
+
+Form Scenario::commands_form() {
+  return form::then(form::list([this] { return command_form(plan_.commands.emplace_back()); }), check_names);
+}
+
+Form Scenario::faults_form() {
+  const auto fault_form = [this] {
+    if (names_.programs.empty()) names_.programs = programs_.names();
+    return plan_.faults.emplace_back().form(names_, programs_.marks());
+  };
+  return form::then(form::list(fault_form), check_names);
+}
+
+std::shared_ptr<const Executable> Scenario::program(std::span<const std::string> argv) {
+  auto found = programs_.find(argv);
+  if (argv.size() > 1 && programs_.is_scripted(argv[0])) ignore(fmt::format("the arguments of {}", found->name()));
+  return found;
+}
+
+const std::vector<PlacedText>& Scenario::script(std::string_view name) const {
+  if (name.starts_with("./") && !scripts_.contains(name)) name.remove_prefix(2);
+  if (const auto found = scripts_.find(name); found != scripts_.end()) return found->second;
+  std::vector<std::string_view> names;
+  names.reserve(scripts_.size());
+  for (const auto& known : scripts_) names.emplace_back(known.first);
+  throw InputError(unknown_name("script", name, names));
+}
+
+const std::string& Scenario::command_name(CommandId command) const {
+  return plan_.commands.at(index_of(command) - 1).name;
+}
+
+}  // namespace launchsim
