@@ -46,11 +46,13 @@ class CpusHeldOnce final : public Observer {
     if (change.change > 0) {
       holding.shared = change.shared;
       if (cpus_needed(holdings) <= change.capacity) return;
-      throw Defect(fmt::format("job {} was given CPUs of host {} that are not free", change.job, index_of(change.host)));
+      throw Defect(
+          fmt::format("job {} was given CPUs of host {} that are not free", change.job, index_of(change.host)));
     }
     // A reloaded job may give back what it took before the reload.
     if (holding.cpus < 0 && !reloaded_) {
-      throw Defect(fmt::format("job {} gave back CPUs of host {} that it did not hold", change.job, index_of(change.host)));
+      throw Defect(
+          fmt::format("job {} gave back CPUs of host {} that it did not hold", change.job, index_of(change.host)));
     }
     if (holding.cpus <= 0) holdings.erase(change.job);
   }

@@ -18,7 +18,8 @@ void Invariants::observe(const Event& event) {
   try {
     for (const auto& check : checks_) check->observe(event);
   } catch (const Defect& breach) {
-    throw Defect(fmt::format("an invariant broke at {}s, in event {}: {}", to_seconds(event.time), event.id, breach.what()));
+    throw Defect(
+        fmt::format("an invariant broke at {}s, in event {}: {}", to_seconds(event.time), event.id, breach.what()));
   }
 }
 

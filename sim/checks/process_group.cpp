@@ -25,6 +25,7 @@ std::string cut_short(const std::string& list, std::size_t count) {
 
 void ProcessGroup::add(const ProcessInfo& process) {
   name_ = process.name;
+  ++size_;
   if (hosts_.empty() || hosts_.back() != process.host) hosts_.push_back(process.host);
   if (process.role == Role::rank) ranks_.push_back(process.rank);
 }
@@ -35,7 +36,8 @@ std::string ProcessGroup::describe(const Hosts& hosts) const {
   if (ranks_.empty()) return where;
   std::vector<Rank> ranks = ranks_;
   make_distinct(ranks);
-  return fmt::format("rank{} {} of {}", ranks.size() == 1 ? "" : "s", cut_short(format_ranges(ranks), ranks.size()), where);
+  return fmt::format("rank{} {} of {}", ranks.size() == 1 ? "" : "s", cut_short(format_ranges(ranks), ranks.size()),
+                     where);
 }
 
 std::string describe_hosts(const Hosts& names, std::vector<HostId> hosts) {

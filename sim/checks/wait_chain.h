@@ -1,4 +1,4 @@
-// Why a process has not ended.
+// Why a process has not ended, from the graph of who waits for whom.
 #pragma once
 
 #include <string>
@@ -9,8 +9,13 @@
 
 namespace launchsim {
 
-// Who waits for what, from `process` outwards, a sentence for each set of processes in the same position. It ends with
-// the awaited hosts and daemons that cannot answer.
-std::vector<std::string> explain_waits(const World& world, const Hosts& hosts, ProcessId process);
+struct WaitChain {
+  // Nearest first, a sentence for each set of processes or hosts in the same position.
+  std::vector<std::string> positions;
+  // Where the waiting ends: those who wait for nobody, or only for each other.
+  std::string root;
+};
+
+WaitChain explain_waits(const World& world, const Hosts& hosts, ProcessId process);
 
 }  // namespace launchsim

@@ -23,7 +23,8 @@ class SetCut final : public Fault {
 }  // namespace
 
 FaultKind cut_kind() {
-  return {"cut", "Every frame to and from the hosts is silently dropped.", [] { return std::make_unique<SetCut>(true); }};
+  return {"cut", "Every frame to and from the hosts is silently dropped.",
+          [] { return std::make_unique<SetCut>(true); }};
 }
 
 FaultKind heal_kind() {

@@ -20,7 +20,8 @@ class PowerOff final : public Fault {
 }  // namespace
 
 FaultKind power_off_kind() {
-  return {"power_off", "Everything on the hosts is lost, and their peers are told nothing.", [] { return std::make_unique<PowerOff>(); }};
+  return {"power_off", "Everything on the hosts is lost, and their peers are told nothing.",
+          [] { return std::make_unique<PowerOff>(); }};
 }
 
 }  // namespace launchsim::faults

@@ -8,7 +8,8 @@ class PowerOn final : public Fault {
  public:
   std::vector<Field> fields(const Nameable& names) override {
     return {hosts_.field(names),
-            {"keep_boot_time", "Report the old boot time, so that the reboot goes unnoticed.", form::flag(keep_boot_time_)}};
+            {"keep_boot_time", "Report the old boot time, so that the reboot goes unnoticed.",
+             form::flag(keep_boot_time_)}};
   }
 
   void apply(const Stage& stage) const override {

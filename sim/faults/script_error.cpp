@@ -19,7 +19,8 @@ class ScriptError final : public Fault {
 }  // namespace
 
 FaultKind prolog_error_kind() {
-  return {"prolog_error", "From now on a configured Prolog fails on the hosts. Fires when it first runs there.", [] { return std::make_unique<ScriptError>(Operation::prolog); }};
+  return {"prolog_error", "From now on a configured Prolog fails on the hosts. Fires when it first runs there.",
+          [] { return std::make_unique<ScriptError>(Operation::prolog); }};
 }
 
 FaultKind epilog_error_kind() {

@@ -55,7 +55,8 @@ class SendSignal final : public Fault {
 }  // namespace
 
 FaultKind signal_kind() {
-  return {"signal", "Signals a command, some of its ranks, or a daemon on some hosts. Fires only if it finds one.", [] { return std::make_unique<SendSignal>(); }};
+  return {"signal", "Signals a command, some of its ranks, or a daemon on some hosts. Fires only if it finds one.",
+          [] { return std::make_unique<SendSignal>(); }};
 }
 
 }  // namespace launchsim::faults

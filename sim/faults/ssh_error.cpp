@@ -8,10 +8,11 @@ class SshError final : public Fault {
  public:
   std::vector<Field> fields(const Nameable& names) override {
     using enum Mishap::Kind;
-    return {{"error", "What the launch agent does.",
-             form::choice<Mishap::Kind>("error", error_, {{"fail", fail}, {"hang", hang}, {"slow", slow}}), Need::required},
-            hosts_.field(names),
-            {"takes", "With `slow`: how much longer it takes.", form::duration(takes_)}};
+    return {
+        {"error", "What the launch agent does.",
+         form::choice<Mishap::Kind>("error", error_, {{"fail", fail}, {"hang", hang}, {"slow", slow}}), Need::required},
+        hosts_.field(names),
+        {"takes", "With `slow`: how much longer it takes.", form::duration(takes_)}};
   }
 
   void validate() const override {
@@ -32,7 +33,8 @@ class SshError final : public Fault {
 }  // namespace
 
 FaultKind ssh_error_kind() {
-  return {"ssh_error", "From now on ssh to the hosts goes wrong. Fires when it is first tried.", [] { return std::make_unique<SshError>(); }};
+  return {"ssh_error", "From now on ssh to the hosts goes wrong. Fires when it is first tried.",
+          [] { return std::make_unique<SshError>(); }};
 }
 
 }  // namespace launchsim::faults

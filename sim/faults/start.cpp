@@ -26,7 +26,8 @@ class StartDaemon final : public Fault {
 }  // namespace
 
 FaultKind start_kind() {
-  return {"start", "Starts a daemon again. Fires only on a host that has power and that runs this daemon at boot.", [] { return std::make_unique<StartDaemon>(); }};
+  return {"start", "Starts a daemon again. Fires only on a host that has power and that runs this daemon at boot.",
+          [] { return std::make_unique<StartDaemon>(); }};
 }
 
 }  // namespace launchsim::faults

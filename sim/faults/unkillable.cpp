@@ -29,7 +29,8 @@ class Unkillable final : public Fault {
 }  // namespace
 
 FaultKind unkillable_kind() {
-  return {"unkillable", "Puts ranks in uninterruptible sleep, where signals wait. Fires only if it finds one.", [] { return std::make_unique<Unkillable>(); }};
+  return {"unkillable", "Puts ranks in uninterruptible sleep, where signals wait. Fires only if it finds one.",
+          [] { return std::make_unique<Unkillable>(); }};
 }
 
 }  // namespace launchsim::faults

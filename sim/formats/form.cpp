@@ -171,7 +171,7 @@ Form anything(Value& into) {
 
 Form choice(std::string_view what, std::vector<std::string_view> names, std::function<void(std::size_t)> store) {
   return {[what, names, store = std::move(store)](const Value& value) {
-store(position_of(what, text_of(value, "text"), names));
+            store(position_of(what, text_of(value, "text"), names));
           },
           [names = std::move(names)](Json& schema) {
             describe_scalar(schema, {{"enum", names}});

@@ -10,8 +10,9 @@ namespace {
 std::string_view last_part_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 Form steps_form(std::vector<rank::Step>& steps) {
-  return form::list(
-      [&steps] { return form::parsed([&steps](const Value& value) { steps.push_back(rank::parse_step(value.text)); }); });
+  return form::list([&steps] {
+    return form::parsed([&steps](const Value& value) { steps.push_back(rank::parse_step(value.text)); });
+  });
 }
 
 void describe_program(Json& schema) {

@@ -79,7 +79,9 @@ Form Scenario::form() {
 }
 
 Form Scenario::once_hosts_are_fixed(Form inner) {
-  return {[this, inner](const Value& value) { deferred_reads_.emplace_back([inner, &value] { read_value(inner, value); }); },
+  return {[this, inner](const Value& value) {
+            deferred_reads_.emplace_back([inner, &value] { read_value(inner, value); });
+          },
           std::move(inner.describe)};
 }
 
@@ -92,7 +94,8 @@ Form Scenario::command_form(PlannedCommand& command) {
   command.host = hosts_.find(login_host).value_or(HostId{});
   std::vector<Field> fields = command.trigger.fields(programs_.marks());
   fields.push_back({"name", "Its name in faults and in the result.", form::text(command.name), Need::required});
-  fields.push_back({"run", "The command line, with any `VAR=value` prefixes.", form::parsed(read_line), Need::required});
+  fields.push_back(
+      {"run", "The command line, with any `VAR=value` prefixes.", form::parsed(read_line), Need::required});
   fields.push_back({"on", "The host that it is typed on; by default, `login`.", form::parsed(read_host)});
   return form::then(form::object(std::move(fields)), [this, &command](const Value&) {
     command.trigger.validate();

@@ -23,6 +23,7 @@ struct ScenarioSource {
   std::string text;
   std::vector<std::string> settings;  // NAME=VALUE
   std::optional<std::uint64_t> seed;
+  bool allow_exec = false;  // whether programs may be real processes
 };
 
 struct PlannedCommand {

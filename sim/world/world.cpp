@@ -63,12 +63,12 @@ std::optional<ProcessId> World::start_process(HostId host, const ProcessInfo& in
   return kernel_->spawn(host, nullptr, info, factory);
 }
 
-bool World::start_daemon(HostId host, std::string_view name) {
-  const auto& daemons = kernel_->host(host).daemons;
-  const auto daemon = std::ranges::find(daemons, name, &Kernel::Daemon::name);
-  if (daemon == daemons.end() || !powered(host)) return false;
-  start_installed(*kernel_, host, *daemon);
-  return true;
+void World::start_daemon(HostId host, std::string_view name) {
+  start_installed(*kernel_, host, *std::ranges::find(kernel_->host(host).daemons, name, &Kernel::Daemon::name));
+}
+
+bool World::installed(HostId host, std::string_view daemon) const {
+  return std::ranges::count(kernel_->host(host).daemons, daemon, &Kernel::Daemon::name) > 0;
 }
 
 void World::signal(ProcessId process, Signal signal) {

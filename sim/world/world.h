@@ -67,7 +67,7 @@ class World {
 
   // Nothing if the host is off.
   std::optional<ProcessId> start_process(HostId host, const ProcessInfo& info, const MachineFactory& factory);
-  bool start_daemon(HostId host, std::string_view name);  // false if it is not installed, or the host is off
+  void start_daemon(HostId host, std::string_view name);  // one that is installed, on a host with power
   void signal(ProcessId process, Signal signal);
   void make_unkillable(ProcessId process, Duration duration);  // as in uninterruptible sleep: signals wait
   void power_off(HostId host);
@@ -81,6 +81,7 @@ class World {
 
   bool powered(HostId host) const;
   bool cut(HostId host) const;
+  bool installed(HostId host, std::string_view daemon) const;
   std::vector<const ProcessInfo*> processes_on(HostId host) const;  // the live ones, oldest first
   const ProcessInfo* find(ProcessId process) const;                 // null if it has ended
   bool stopped(ProcessId process) const;

@@ -1,0 +1,54 @@
+#include "sim/cli/arguments.h"
+
+#include <filesystem>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "models/core/text.h"
+#include "sim/run/children.h"
+
+namespace launchsim::cli {
+
+void add_scenario_arguments(CLI::App& command, ScenarioSource& source) {
+  // CLI11 would read 010 as octal, and wrap a negative number round.
+  const auto read_seed = [&source](const std::string& text) {
+    source.seed = parse_integer<std::uint64_t>(text);
+    if (source.seed && *source.seed <= max_seed) return;
+    throw CLI::ValidationError("--seed", fmt::format("expected a whole number from 0 to {}", max_seed));
+  };
+  command.add_option("FILE", source.file, "The scenario")->required()->type_name("");
+  command.add_option_function<std::string>("--seed", read_seed, "In place of the scenario's seed")->type_name("N");
+  command.add_option("--set", source.settings, "Changes one of the scenario's params")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_run_arguments(CLI::App& command, RunOptions& options, ScenarioSource& source) {
+  const auto read_hosting = [&options](const std::string& name) {
+    options.rank_actors = name == "each" ? RankActors::each : RankActors::packed;
+  };
+  command.add_flag("--exact", options.exact, "Takes no shortcuts, however large the cluster");
+  command
+      .add_option_function<std::string>("--rank-actors", read_hosting,
+                                        "A SimGrid actor for each rank, or for each node")
+      ->check(CLI::IsMember({"each", "packed"}))
+      ->type_name("");
+  command.add_flag("--allow-exec", source.allow_exec, "Lets the scenario start real processes");
+}
+
+void add_jobs_argument(CLI::App& command, unsigned& jobs) {
+  jobs = available_cpus();
+  command.add_option("--jobs", jobs, "Runs at a time; by default, one for each CPU")
+      ->check(CLI::Range(1, 512))
+      ->type_name("N");
+}
+
+void refuse_to_overwrite(const std::string& input, const std::string& output) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(input, output, absent)) {
+    throw InputError(fmt::format("{} is an input, and will not be overwritten", output));
+  }
+}
+
+}  // namespace launchsim::cli

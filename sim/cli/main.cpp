@@ -1,0 +1,67 @@
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "sim/cli/subcommands.h"
+
+namespace launchsim::cli {
+namespace {
+
+struct Subcommand {
+  const char* name;
+  Action (*declare)(CLI::App&);
+};
+
+constexpr std::array subcommands{
+    Subcommand{"run", declare_run},
+    Subcommand{"test", declare_test},
+    Subcommand{"schema", declare_schema},
+};
+
+Status dispatch(int argc, char** argv) {
+  CLI::App app("Simulates Slurm and Open MPI launching jobs on a cluster, with faults.", "launchsim");
+  app.set_version_flag("--version", "launchsim " LAUNCHSIM_VERSION);
+  app.require_subcommand(1);
+  std::vector<std::string_view> names;
+  std::vector<Action> actions;
+  for (const Subcommand& subcommand : subcommands) {
+    names.emplace_back(subcommand.name);
+    actions.push_back(subcommand.declare(*app.add_subcommand(subcommand.name)));
+  }
+  if (argc > 1 && argv[1][0] != '-') position_of("subcommand", argv[1], names);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? Status::passed : Status::bad_input;
+  }
+  return actions[position_of("subcommand", app.get_subcommands().front()->get_name(), names)]();
+}
+
+// Output that could not be written must not pass for success.
+Status dispatch_and_flush(int argc, char** argv) {
+  const auto unwritable = [] { return InputError(fmt::format("cannot write the output: {}", std::strerror(errno))); };
+  try {
+    const Status status = dispatch(argc, argv);
+    if (std::fflush(stdout) != 0) throw unwritable();
+    return status;
+  } catch (const std::system_error&) {
+    if (std::ferror(stdout) != 0) throw unwritable();
+    throw;
+  }
+}
+
+}  // namespace
+}  // namespace launchsim::cli
+
+int main(int argc, char** argv) {
+  using namespace launchsim;
+  const Outcome outcome = outcome_of([&] { return Outcome{cli::dispatch_and_flush(argc, argv)}; });
+  if (!outcome.text.empty()) fmt::print(stderr, "launchsim: {}\n", outcome.text);
+  std::fflush(stdout);
+  // SimGrid's exit handlers would take the whole platform apart.
+  std::_Exit(static_cast<int>(outcome.status));
+}

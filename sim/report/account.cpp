@@ -1,0 +1,170 @@
+#include "sim/report/account.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "models/core/quantity.h"
+#include "sim/report/json_text.h"
+#include "sim/report/phase_clock.h"
+
+namespace launchsim {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string plain(const Json& value) { return value.is_string() ? value.get<std::string>() : json_text(value); }
+std::string span_of(double seconds) { return format_duration(from_seconds(seconds)); }
+
+std::string comma_list(const Json& list) {
+  Lines items;
+  for (const Json& item : list) items.push_back(plain(item));
+  return fmt::format("{}", fmt::join(items, ", "));
+}
+
+// The middle of a long list gives way to a line that says where to find it.
+Lines abridged(Lines lines, std::size_t most) {
+  if (lines.size() <= most) return lines;
+  const std::size_t left_out = lines.size() - most + 1;
+  const auto first = lines.begin() + most / 2;
+  *first = fmt::format("... {} more; see --json", left_out);
+  lines.erase(first + 1, first + left_out);
+  return lines;
+}
+
+void add_block(Lines& page, const std::string& heading, const Lines& body) {
+  if (body.empty()) return;
+  if (!page.empty()) page.emplace_back();
+  page.push_back(heading);
+  for (const std::string& line : body) page.push_back("  " + line);
+}
+
+std::string outcome_line(const Json& command, double run_end) {
+  const Json& outcome = command["outcome"];
+  if (outcome == "not_started") return "never started";
+  if (outcome == "hung") return "hung: nothing that is pending can end it";
+  const double end = command["ended_s"].is_null() ? run_end : command["ended_s"].get<double>();
+  const std::string took = span_of(end - command["started_s"].get<double>());
+  if (outcome == "running") return fmt::format("still running after {}", took);
+  if (outcome == "lost") return fmt::format("lost with its host after {}", took);
+  const std::string rule = command["exit_rule"].is_null() ? "" : ": " + plain(command["exit_rule"]);
+  return fmt::format("exit code {} after {}{}", plain(command["exit_code"]), took, rule);
+}
+
+Lines command_lines(const Json& command, double run_end) {
+  Lines lines{outcome_line(command, run_end)};
+  Lines phases;
+  for (const Phase phase : all_phases) {
+    std::string name(name_of(phase));
+    const auto seconds = command["phases_s"].find(name);
+    std::replace(name.begin(), name.end(), '_', '-');
+    if (seconds != command["phases_s"].end()) phases.push_back(fmt::format("{} {}", name, span_of(*seconds)));
+  }
+  if (!phases.empty()) lines.push_back(fmt::format("{}", fmt::join(phases, ", ")));
+  for (const std::string& wait : abridged(command.value("waiting", Lines()), 8)) lines.push_back("- " + wait);
+  for (const std::string& line : abridged(command["output"], 6)) lines.push_back("| " + line);
+  return lines;
+}
+
+void add_commands(Lines& page, const Json& result) {
+  constexpr std::size_t most_commands = 8;
+  const Json& commands = result["commands"];
+  std::vector<std::pair<double, std::string>> order;
+  for (const auto& item : commands.items()) {
+    const Json& started = item.value()["started_s"];
+    order.emplace_back(started.is_null() ? to_seconds(never) : started.get<double>(), item.key());
+  }
+  std::sort(order.begin(), order.end());
+  Lines brief;
+  for (const auto& [started, name] : order) {
+    const Lines lines = command_lines(commands[name], result["ended_s"]);
+    if (order.size() > most_commands) {
+      brief.push_back(fmt::format("{}: {}", name, lines.front()));
+    } else {
+      add_block(page, fmt::format("{}: {}", name, plain(commands[name]["run"])), lines);
+    }
+  }
+  add_block(page, "Commands", abridged(brief, 20));
+}
+
+Lines job_lines(const Json& jobs) {
+  Lines ids;
+  for (const auto& item : jobs.items()) ids.push_back(item.key());
+  std::ranges::stable_sort(ids, {}, [](const std::string& id) { return id.size(); });
+  Lines lines;
+  for (const std::string& id : ids) {
+    const Json& job = jobs[id];
+    lines.push_back(fmt::format("{}: {}, exit code {}, derived {}", id, plain(job.value("state", Json())),
+                                plain(job.value("exit_code", Json())), plain(job.value("derived_exit_code", Json()))));
+  }
+  return abridged(lines, 6);
+}
+
+Lines timeline_lines(const Json& timeline) {
+  Lines lines;
+  for (const Json& entry : timeline) {
+    lines.push_back(fmt::format("{:9.3f}s  {}", entry["at_s"].get<double>(), plain(entry["text"])));
+  }
+  return abridged(lines, 20);
+}
+
+Lines finding_lines(const Json& findings) {
+  Lines lines;
+  for (const Json& finding : findings) lines.push_back(plain(finding["kind"]) + ": " + plain(finding["text"]));
+  return abridged(lines, 10);
+}
+
+std::string verdict_line(const Json& verdict) {
+  const std::string found = verdict.contains("found") ? json_text(verdict["found"]) : "absent";
+  const std::string line = fmt::format("{} is {:.200}", plain(verdict["pointer"]), found);
+  if (verdict["held"] == true && verdict["found"] == verdict["expected"]) return line;
+  return fmt::format("{}, expected {:.200}", line, json_text(verdict["expected"]));
+}
+
+Lines check_lines(const Json& result) {
+  Lines lines;
+  for (const Json& verdict : result["expectations"]) {
+    if (verdict["held"] == true) lines.push_back("ok    " + verdict_line(verdict));
+  }
+  for (const std::string& failure : failures_of(result)) lines.push_back("FAIL  " + failure);
+  return lines;
+}
+
+}  // namespace
+
+std::vector<std::string> failures_of(const Json& result) {
+  Lines lines;
+  for (const Json& verdict : result["expectations"]) {
+    if (verdict["held"] == false) lines.push_back(verdict_line(verdict));
+  }
+  for (const auto& fault : result["faults"].items()) {
+    if (fault.value()["fired_s"].is_null()) lines.push_back(fmt::format("the fault '{}' never fired", fault.key()));
+  }
+  return lines;
+}
+
+std::string account_of(const Json& result) {
+  Lines page;
+  if (const std::string description = result["description"]; !description.empty()) page.push_back(description);
+  add_commands(page, result);
+  add_block(page, "Jobs", job_lines(result["jobs"]));
+  add_block(page, "Timeline", timeline_lines(result["timeline"]));
+  add_block(page, "Findings", finding_lines(result["findings"]));
+  add_block(page, "Expectations", check_lines(result));
+  if (!page.empty()) page.emplace_back();
+  if (!result["ignored"].empty()) page.push_back("Ignored: " + comma_list(result["ignored"]));
+  if (!result["approximations"].empty()) {
+    page.push_back("Shortcuts, which --exact turns off: " + comma_list(result["approximations"]));
+  }
+  page.push_back(fmt::format("{} at {} of simulated time (seed {}, digest {})",
+                             result["passed"] == true ? "Passed" : "FAILED", span_of(result["ended_s"]),
+                             plain(result["seed"]), plain(result["digest"])));
+  // A scenario's text must not steer the terminal.
+  for (std::string& line : page)
+    std::ranges::replace_if(
+        line, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return fmt::format("{}\n", fmt::join(page, "\n"));
+}
+
+}  // namespace launchsim

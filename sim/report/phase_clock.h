@@ -1,0 +1,25 @@
+// Turns a command's reports of phases into the time that each took.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "models/core/event.h"
+
+namespace launchsim {
+
+inline constexpr std::array all_phases{Phase::allocate, Phase::launch, Phase::wire_up, Phase::run, Phase::teardown};
+
+class PhaseClock {
+ public:
+  void reach(Phase phase, Time time);
+  // Of the phases that were reached. They add up to `end - start`.
+  std::vector<std::pair<Phase, Duration>> durations(Time start, Time end) const;
+
+ private:
+  std::array<std::optional<Time>, all_phases.size()> begins_;
+};
+
+}  // namespace launchsim

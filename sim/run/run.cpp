@@ -1,0 +1,103 @@
+#include "sim/run/run.h"
+
+#include <nlohmann/json.hpp>
+
+#include "sim/checks/endings.h"
+#include "sim/checks/invariants.h"
+#include "sim/report/commands.h"
+#include "sim/report/digest.h"
+#include "sim/report/findings.h"
+#include "sim/report/story.h"
+#include "sim/report/tally.h"
+#include "sim/run/director.h"
+
+namespace launchsim {
+namespace {
+
+constexpr std::uint64_t most_cpus_run_exactly = 4096;
+constexpr std::uint64_t most_cpus_with_rank_actors = 1024;
+
+std::uint64_t compute_cpus(const Hosts& hosts) {
+  std::uint64_t cpus = 0;
+  for (const HostId node : hosts.nodes()) cpus += hosts[node].cpus;
+  return cpus;
+}
+
+RankActors hosting_for(const Scenario& scenario, const RunOptions& options) {
+  const bool small = compute_cpus(scenario.hosts()) <= most_cpus_with_rank_actors;
+  return options.rank_actors.value_or(small ? RankActors::each : RankActors::packed);
+}
+
+RunSettings settings_for(const Scenario& scenario, const RunOptions& options) {
+  const bool exact = options.exact || compute_cpus(scenario.hosts()) <= most_cpus_run_exactly;
+  return {scenario.plan().seed, scenario.plan().until, exact ? Shortcuts{} : Shortcuts::for_large_runs()};
+}
+
+void add_verdict(const Plan& plan, Json& result) {
+  bool passed = true;
+  for (const Json& fault : result["faults"]) passed = passed && !fault["fired_s"].is_null();
+  Json verdicts = Json::array();
+  for (const Expectation& expectation : plan.expectations) passed &= expectation.judge(result, verdicts.emplace_back());
+  result["expectations"] = std::move(verdicts);
+  result["passed"] = passed;
+}
+
+class Run {
+ public:
+  Run(Scenario& scenario, const RunOptions& options)
+      : scenario_(scenario),
+        backend_(make_simgrid_backend(scenario.hosts().cluster(), hosting_for(scenario, options))),
+        world_(scenario.hosts().cluster(), *backend_, settings_for(scenario, options)),
+        director_(scenario.plan(), world_),
+        sections_{make_digest(), make_tally(scenario), make_command_log(scenario), make_findings(scenario),
+                  make_story(scenario)} {
+    // First, so that a trace holds the event that breaks an invariant.
+    for (Observer* observer : options.observers) world_.observe(*observer);
+    world_.observe(invariants_);
+    world_.observe(director_);
+    for (const auto& section : sections_) world_.observe(*section);
+    for (Launcher* launcher : scenario.plan().launchers) launcher->install(world_, scenario);
+  }
+
+  Json execute() {
+    Json result;
+    Endings endings(world_, scenario_);
+    const Ending ending = world_.run([&](Time end) {
+      write(result, end);
+      endings.inspect(director_.commands(), result);
+    });
+    if (ending.at_rest) endings.declare_hangs(result);
+    add_verdict(scenario_.plan(), result);
+    return result;
+  }
+
+ private:
+  void write(Json& result, Time end) {
+    const Plan& plan = scenario_.plan();
+    result = {{"description", plan.description},           {"seed", plan.seed},      {"ended_s", to_seconds(end)},
+              {"approximations", world_.approximations()}, {"jobs", Json::object()}, {"nodes", Json::object()}};
+    plan.params.write(result["params"]);
+    for (const auto& section : sections_) section->write(result, end);
+    for (Launcher* launcher : plan.launchers) launcher->report(world_, scenario_, result);
+    result["ignored"] = plan.ignored;
+  }
+
+  Scenario& scenario_;
+  std::unique_ptr<Backend> backend_;
+  World world_;
+  Director director_;
+  Invariants invariants_;
+  std::array<std::unique_ptr<Section>, 5> sections_;
+};
+
+}  // namespace
+
+Json run_scenario(Scenario& scenario, const RunOptions& options) {
+  // Never freed: the process has no further use for the memory, and taking a million ranks apart takes seconds.
+  static Run* run = nullptr;
+  ensure(run == nullptr, "a process can run only one scenario");
+  run = new Run(scenario, options);
+  return run->execute();
+}
+
+}  // namespace launchsim

@@ -1,0 +1,22 @@
+// The library's entry: a Scenario in, its result out. docs/results.md describes the result.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/network/simgrid_backend.h"
+#include "sim/scenario/scenario.h"
+
+namespace launchsim {
+
+struct RunOptions {
+  bool exact = false;                     // take no shortcuts, however large the cluster
+  std::optional<RankActors> rank_actors;  // by default, decided by the size of the cluster
+  std::vector<Observer*> observers;       // they hear every event
+};
+
+// Throws Defect if the simulator breaks one of its rules.
+// An operating-system process can call this once, since SimGrid's engine is global; see children.h for more runs.
+Json run_scenario(Scenario& scenario, const RunOptions& options = {});
+
+}  // namespace launchsim
