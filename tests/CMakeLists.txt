@@ -28,3 +28,6 @@ launchsim_unit_tests(pmi launchsim_pmi)
 launchsim_unit_tests(rank launchsim_rank)
 launchsim_unit_tests(slurm launchsim_slurm)
 launchsim_unit_tests(orte launchsim_orte)
+
+# These run each scenario on SimGrid, in a child process.
+launchsim_unit_tests(run launchsim_run)

@@ -25,7 +25,10 @@ class CommandRecord {
                    [&](const fact::PhaseReached& reached) {
                      if (!end_) phases_.reach(reached.phase, event.time);
                    },
-                   [&](const fact::Placed& placed) { place(*placed.layout, hosts); },
+                   [&](const fact::Placed& placed) {
+                     if (!end_) phases_.reach(Phase::launch, event.time);
+                     place(*placed.layout, hosts);
+                   },
                    [&](const fact::Printed& printed) { print(printed); },
                    [](const auto&) {},
                },
