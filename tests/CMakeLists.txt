@@ -31,3 +31,13 @@ launchsim_unit_tests(orte launchsim_orte)
 
 # These run each scenario on SimGrid, in a child process.
 launchsim_unit_tests(run launchsim_run)
+
+# The command as a user calls it. The system's Python is the one that has Debian's modules.
+find_program(LAUNCHSIM_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
+foreach(test IN LISTS command_tests)
+  add_test(NAME ${test} COMMAND ${LAUNCHSIM_PYTHON} -B ${test} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT LAUNCHSIM=$<TARGET_FILE:launchsim>)
+endforeach()
+
+include(scenarios.cmake)

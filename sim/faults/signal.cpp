@@ -12,11 +12,13 @@ class SendSignal final : public Fault {
       if (!signal) value.reject("a signal's name, such as TERM, or its number");
       signal_ = *signal;
     };
+    Field hosts = hosts_.field(names, Need::optional);
+    hosts.help = "A host list: needed with `process`, and narrows `ranks`.";
     return {{"signal", "`TERM`, `SIGTERM` or `15`.", form::parsed(read_signal), Need::required},
             command_.command_field(names, Need::optional),
             command_.ranks_field("With `command`: signal these of its ranks, `0-7,12` or `*`, and not the command."),
             daemon_field(names, daemon_, Need::optional),
-            hosts_.field(names, Need::optional)};
+            std::move(hosts)};
   }
 
   void validate() const override {

@@ -12,8 +12,7 @@ Form form_of_kind(PlannedFault& planned, const FaultKind& kind, const Nameable& 
   planned.fault = kind.make();
   std::vector<Field> fields{
       {"name", "Its name in the result.", form::text(planned.name), Need::required},
-      {"kind", "Decides which other keys it takes.", form::choice("kind", {kind.name}, [](std::size_t) {}),
-       Need::required},
+      {"kind", "Which fault this is.", form::choice("kind", {kind.name}, [](std::size_t) {}), Need::required},
   };
   for (Field& field : planned.trigger.fields(marks)) fields.push_back(std::move(field));
   for (Field& field : planned.fault->fields(names)) fields.push_back(std::move(field));

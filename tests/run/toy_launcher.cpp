@@ -49,10 +49,6 @@ class ToyDaemon final : public Machine, SocketHandler {
     report_if_done();
   }
 
-  void on_told(ProcessId /*from*/, const Message& message) override {
-    if (const auto* line = message_as<OutputLine>(message)) os().record(fact::Printed{line->text, {}});
-  }
-
   void on_child_exit(ProcessId child, WaitStatus status) override {
     ranks_.erase(child);
     highest_ = std::max(highest_, status.shell_code());
