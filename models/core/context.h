@@ -12,6 +12,8 @@ namespace launchsim {
 
 using Callback = std::function<void()>;
 
+inline constexpr Duration local_hop = 2us;  // a write to a socket pair and the wake-up; assumed
+
 struct Hardware {
   std::string name;
   std::uint32_t cpus = 1;
@@ -80,6 +82,10 @@ class Context {
 
   // `subject` is the program for exec.
   virtual std::optional<Mishap> attempt(Operation operation, HostId host, std::string_view subject = {}) = 0;
+
+  // Whether a model may approximate a stretch of about `inputs` inputs. If so it must, and the result lists `name`,
+  // which has static lifetime.
+  virtual bool take_shortcut(std::string_view name, std::uint64_t inputs) = 0;
 
   virtual void record(const Fact& fact) = 0;
   // Says that what follows is a reaction to a host's silence, which no message could carry. Only causes change.

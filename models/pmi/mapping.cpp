@@ -7,7 +7,8 @@ namespace launchsim::pmi {
 std::string process_mapping(const Layout& layout, MappingStyle style) {
   const auto block_at = [&](Rank first) {
     Rank end = first + 1;
-    while (style == MappingStyle::blocks && end < layout.rank_count() && layout.node_of(end) == layout.node_of(first)) ++end;
+    while (style == MappingStyle::blocks && end < layout.rank_count() && layout.node_of(end) == layout.node_of(first))
+      ++end;
     return end - first;
   };
 
@@ -16,7 +17,8 @@ std::string process_mapping(const Layout& layout, MappingStyle style) {
     const std::uint32_t first_node = layout.node_of(rank);
     const Rank block = block_at(rank);
     std::uint32_t nodes = 0;
-    for (; rank < layout.rank_count() && layout.node_of(rank) == first_node + nodes && block_at(rank) == block; ++nodes) {
+    for (; rank < layout.rank_count() && layout.node_of(rank) == first_node + nodes && block_at(rank) == block;
+         ++nodes) {
       rank += block;
     }
     mapping += fmt::format(",({},{},{})", first_node, nodes, block);

@@ -12,7 +12,8 @@ constexpr std::size_t longest_quotation = 60;
 
 std::string quotation(std::string_view text) {
   std::string shown(text.substr(0, longest_quotation));
-  std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '.');
+  std::ranges::replace_if(
+      shown, [](char c) { return c < ' ' || c > '~'; }, '.');
   return "'" + shown + "'";
 }
 
@@ -20,10 +21,6 @@ std::optional<Version> version_named(const Fields& fields) {
   if (fields.number == "1" && fields.value == "1") return Version::pmi1;
   if (fields.number == "2" && fields.value == "0") return Version::pmi2;
   return std::nullopt;
-}
-
-Fields fields_naming(Version version) {
-  return version == Version::pmi1 ? Fields{.value = "1", .number = "1"} : Fields{.value = "0", .number = "2"};
 }
 
 }  // namespace
@@ -101,11 +98,11 @@ void Server::greet(std::uint32_t local, std::string_view body) {
   Reply reply{Command::init};
   if (!request || request->command != Command::init || !request->fields.number || !request->fields.value) {
     host_.complain(fmt::format("rank {} opened with {} in place of init", rank_of(local), quotation(body)));
-    reply = {Command::init, 1, fields_naming(Version::pmi2)};
+    reply = {Command::init, 1, version_fields(Version::pmi2)};
   } else {
     const std::optional<Version> wanted = version_named(request->fields);
     if (!version_) version_ = wanted;
-    reply.fields = version_ ? fields_naming(*version_) : request->fields;
+    reply.fields = version_ ? version_fields(*version_) : request->fields;
     if (!wanted || wanted != version_) {
       host_.complain(fmt::format("rank {} asked for a PMI version that this node does not serve", rank_of(local)));
       reply.rc = rc::fail;
@@ -125,7 +122,8 @@ void Server::handle(std::uint32_t local, std::string_view body) {
     return host_.complain(fmt::format("rank {} sent {}, which is no request", rank_of(local), quotation(body)));
   }
   if (!line.unread().empty()) {
-    host_.complain(fmt::format("rank {} ended a request with the stray text {}", rank_of(local), quotation(line.unread())));
+    host_.complain(
+        fmt::format("rank {} ended a request with the stray text {}", rank_of(local), quotation(line.unread())));
   }
   if (version_ == Version::pmi1 && body.starts_with("cmd=") && body.find("\ncmd=") != std::string_view::npos) {
     report_loss(local, "wrote two PMI-1 requests at once, and the second was dropped");
@@ -162,7 +160,8 @@ std::vector<Wait> Server::waits() const {
     }
   }
   if (extras_ && !extras_->attribute_waiters.empty()) {
-    all.push_back({fmt::format("a put of the node attribute {}", quotation(extras_->attribute_waiters.begin()->first))});
+    all.push_back(
+        {fmt::format("a put of the node attribute {}", quotation(extras_->attribute_waiters.begin()->first))});
   }
   return all;
 }

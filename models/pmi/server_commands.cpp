@@ -89,7 +89,8 @@ void Server::respond(const Call& call, int code, const Fields& fields) {
 
 bool Server::is_implemented(Command command) const {
   if (command == Command::job_connect || command == Command::job_disconnect) return !job_->quirks.no_job_connect;
-  const bool on_spaces = command == Command::create_kvs || command == Command::destroy_kvs || command == Command::get_by_index;
+  const bool on_spaces =
+      command == Command::create_kvs || command == Command::destroy_kvs || command == Command::get_by_index;
   return !on_spaces || !job_->quirks.no_kvs_commands;
 }
 
@@ -205,9 +206,11 @@ void Server::get_by_index(const Call& call) {
   if (!prefix || !first) return respond(call, rc::invalid_argument);
   for (std::size_t index = *first; index < job_->keys.size(generation_); ++index) {
     const auto [key, value] = job_->keys.at(index);
-    const bool in_space = key.starts_with(*prefix) && key.find(space_separator, prefix->size()) == std::string_view::npos;
+    const bool in_space =
+        key.starts_with(*prefix) && key.find(space_separator, prefix->size()) == std::string_view::npos;
     if (!in_space || !job_->keys.is_current(index, generation_)) continue;
-    return respond(call, rc::success, {.key = key.substr(prefix->size()), .value = value, .number = std::to_string(index + 1)});
+    return respond(call, rc::success,
+                   {.key = key.substr(prefix->size()), .value = value, .number = std::to_string(index + 1)});
   }
   respond(call, rc::not_found, {.error = "no_more_keyvals"});
 }
@@ -218,7 +221,8 @@ void Server::put_node_attribute(const Call& call) {
   const std::string& value = extras().attributes.try_emplace(key, owned(call.fields.value)).first->second;
   auto& waiters = extras().attribute_waiters;
   const auto [oldest, end] = waiters.equal_range(key);
-  for (auto waiter = end; waiter != oldest;) answer((--waiter)->second, {Command::get_node_attr, rc::success, {.value = value}});
+  for (auto waiter = end; waiter != oldest;)
+    answer((--waiter)->second, {Command::get_node_attr, rc::success, {.value = value}});
   waiters.erase(oldest, end);
   respond(call);
 }

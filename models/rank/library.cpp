@@ -1,5 +1,7 @@
 #include "models/rank/library.h"
 
+#include <fmt/core.h>
+
 namespace launchsim::rank {
 namespace {
 
@@ -23,9 +25,11 @@ class Singleton final : public Library {
 
 }  // namespace
 
+void Caller::report(std::string_view outcome) const { print(fmt::format("rank {}: {}: {}", rank, step.text, outcome)); }
+
 std::unique_ptr<Library> singleton_library() { return std::make_unique<Singleton>(); }
 
-PeerRun peers_of(const Caller& caller, Peers peers) {
+pmi::RankRun peers_of(const Caller& caller, Peers peers) {
   if (peers == Peers::all) return {0, caller.size()};
   if (peers == Peers::neighbours) return {(caller.rank + caller.size() - 1) % caller.size(), 2, 2};
   return {static_cast<Rank>(caller.step.number), 1};

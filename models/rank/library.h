@@ -6,6 +6,7 @@
 
 #include "models/core/context.h"
 #include "models/core/executable.h"
+#include "models/pmi/rank_run.h"
 #include "models/rank/costs.h"
 #include "models/rank/step.h"
 
@@ -22,6 +23,7 @@ struct Caller {
   Rank size() const { return group.layout->rank_count(); }
   ProcessId server() const { return os.self().parent; }
   void print(std::string line) const { os.tell(server(), std::make_shared<OutputLine>(std::move(line))); }
+  void report(std::string_view outcome) const;  // prints the rank, the step and what came of it
 };
 
 enum class Progress : std::uint8_t {
@@ -44,18 +46,11 @@ class Library {
 
 // With no process manager, each rank is a job of its own.
 std::unique_ptr<Library> singleton_library();
+// MPICH after mpi_init; libpmi2 or a PMI-1 client after pmi_init.
+std::unique_ptr<Library> pmi_library(const Step& init);
+// Open MPI after mpi_init; libpmix after pmi_init.
+std::unique_ptr<Library> pmix_library(const Step& init);
 
-// The ranks that a get step reads from, in order: `count` of them, `stride` apart, wrapping at the job's size.
-struct PeerRun {
-  Rank first = 0;
-  Rank count = 0;
-  Rank stride = 1;
-
-  Rank at(Rank index, Rank size) const {
-    return index == 0 ? first : static_cast<Rank>((first + std::uint64_t{index} * stride) % size);
-  }
-};
-
-PeerRun peers_of(const Caller& caller, Peers peers);
+pmi::RankRun peers_of(const Caller& caller, Peers peers);
 
 }  // namespace launchsim::rank

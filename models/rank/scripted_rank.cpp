@@ -5,7 +5,10 @@
 namespace launchsim::rank {
 namespace {
 
-std::unique_ptr<Library> link_library(const Caller& /*caller*/) { return singleton_library(); }
+std::unique_ptr<Library> link_library(const Caller& caller) {
+  if (caller.group.pmi == PmiFlavour::none) return singleton_library();
+  return caller.group.pmi == PmiFlavour::pmi2 ? pmi_library(caller.step) : pmix_library(caller.step);
+}
 
 }  // namespace
 
@@ -60,7 +63,13 @@ Progress ScriptedRank::perform(const Step& step) {
 }
 
 Progress ScriptedRank::call_library(const Step& step) {
-  if (is_init(step.verb)) library_ = link_library(caller());
+  if (is_init(step.verb)) {
+    if (!os().alive(os().self().parent)) {
+      exit_with(1);
+      return Progress::waiting;
+    }
+    library_ = link_library(caller());
+  }
   in_library_ = true;
   return after_library(library_ ? library_->call(caller()) : singleton_library()->call(caller()));
 }

@@ -6,11 +6,6 @@
 #include <xxhash.h>
 
 namespace launchsim {
-namespace {
-
-constexpr Duration local_hop = 2us;  // a write to a socket pair and the wake-up; assumed
-
-}  // namespace
 
 Kernel::Kernel(const Cluster& machines, Backend& runner, const RunSettings& run_settings)
     : cluster(machines),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "sim/world/process.h"
@@ -51,6 +52,7 @@ class Kernel {
   std::vector<Callback> after_boot;
   bool booted = false;
   bool disturbed = false;
+  std::set<std::string_view> model_shortcuts;
   bool ran_ahead = false;
   bool skipped_idle_ending = false;
 

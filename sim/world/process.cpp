@@ -140,6 +140,12 @@ std::optional<Mishap> Process::attempt(Operation operation, HostId host, std::st
   return std::nullopt;
 }
 
+bool Process::take_shortcut(std::string_view name, std::uint64_t inputs) {
+  if (inputs <= kernel_.settings.shortcuts.longest_exact_stretch) return false;
+  kernel_.model_shortcuts.insert(name);
+  return true;
+}
+
 void Process::record(const Fact& fact) {
   if (!exiting) kernel_.timeline.record(&info, fact);
 }

@@ -40,6 +40,7 @@ class Process final : public Context {
   std::vector<ProcessId> contained() const override;
   void exit(WaitStatus status) override;
   std::optional<Mishap> attempt(Operation operation, HostId host, std::string_view subject) override;
+  bool take_shortcut(std::string_view name, std::uint64_t inputs) override;
   void record(const Fact& fact) override;
   void attribute_to(HostId silent) override;
 

@@ -146,7 +146,7 @@ std::vector<Wait> World::waits_of(ProcessId process) const {
 }
 
 std::vector<std::string_view> World::approximations() const {
-  std::vector<std::string_view> taken;
+  std::vector<std::string_view> taken(kernel_->model_shortcuts.begin(), kernel_->model_shortcuts.end());
   if (kernel_->ran_ahead) taken.emplace_back("rank_lookahead");
   if (kernel_->fabric.took_shortcut()) taken.emplace_back("uncontended_small_messages");
   if (kernel_->skipped_idle_ending) taken.emplace_back("skipped_idle_ending");

@@ -23,8 +23,10 @@ struct Shortcuts {
   Bytes small_message = 0;
   // Time in which only healthy housekeeping would happen is skipped at the end of a run.
   bool skip_idle_ending = false;
+  // A model may approximate a stretch of more inputs than this.
+  std::uint64_t longest_exact_stretch = UINT64_MAX;
 
-  static Shortcuts for_large_runs() { return {2ms, 64 << 10, true}; }
+  static Shortcuts for_large_runs() { return {2ms, 64 << 10, true, 500'000}; }
 };
 
 struct RunSettings {

@@ -37,6 +37,9 @@ class Namespace {
   const std::string& name() const { return name_; }
   const Layout& layout() const { return *layout_; }
   const NamespacePtr& spawner() const { return spawner_; }
+  Rank spawner_rank() const { return spawner_rank_; }
+  // The rank that spawned this group, as a group of its own.
+  const NamespacePtr& spawning_group() const { return spawning_group_; }
 
   // For servers. A round is the number, from 1, of the first collecting fence that can carry a value.
 
@@ -54,6 +57,8 @@ class Namespace {
   std::string name_;
   std::shared_ptr<const Layout> layout_;
   NamespacePtr spawner_;
+  Rank spawner_rank_;
+  NamespacePtr spawning_group_;
   std::map<std::string, Key, std::less<>> keys_;
 };
 

@@ -70,6 +70,11 @@ struct Reply {
 
 constexpr std::string_view truth(bool value) { return value ? "TRUE" : "FALSE"; }
 
+// Of init and its reply.
+constexpr Fields version_fields(Version version) {
+  return version == Version::pmi1 ? Fields{.value = "1", .number = "1"} : Fields{.value = "0", .number = "2"};
+}
+
 // On the wire; empty if that version lacks the command.
 std::string_view request_name(Version version, Command command);
 
