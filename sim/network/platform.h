@@ -14,11 +14,17 @@ class Platform {
   explicit Platform(const Cluster& cluster);
 
   sg::Host* host(HostId id) const { return hosts_[index_of(id)]; }
+  // A login or controller host does when the network has no port left for it. SimGrid has no route between the two.
+  bool share_port(HostId a, HostId b) const { return host(a) == host(b); }
   Route route(HostId from, HostId to);
 
  private:
+  const NetworkSpec& network_;
   std::vector<sg::Host*> hosts_;
   std::vector<sg::Link*> links_;  // kept to spare an allocation for each route
 };
+
+// With numbers by value.
+std::vector<sg::Host*> hosts_by_name(const sg::Engine& engine);
 
 }  // namespace launchsim

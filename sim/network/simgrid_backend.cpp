@@ -66,6 +66,7 @@ class SimGridBackend final : public Backend {
   Route route(HostId from, HostId to) override { return platform_.route(from, to); }
 
   void start_transfer(std::uint64_t transfer, HostId from, HostId to, Bytes size, Time now) override {
+    if (platform_.share_port(from, to)) return schedule_->transfer_ended(transfer, now + route(from, to).transit(size));
     flows_.start(transfer, platform_.host(from), platform_.host(to), size, now);
   }
 

@@ -8,6 +8,9 @@ namespace launchsim {
 struct Route {
   Duration latency;
   double bandwidth;  // of its narrowest link
+
+  // With the route to itself.
+  Duration transit(Bytes size) const { return latency + from_seconds(static_cast<double>(size) / bandwidth); }
 };
 
 // The next piece of work, and who should do it.

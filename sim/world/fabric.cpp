@@ -5,7 +5,33 @@ namespace launchsim {
 bool Fabric::reachable(HostId from, HostId to) const {
   const Link& a = link(from);
   const Link& b = link(to);
-  return a.powered && b.powered && (from == to || (!a.cut && !b.cut));
+  return a.powered && b.powered && (from == to || (!a.cut && !b.cut && !crosses_cut_switch(from, to)));
+}
+
+void Fabric::set_switch_cut(SwitchId id, bool cut) {
+  if (cut) {
+    cut_switches_.insert(id);
+  } else {
+    cut_switches_.erase(id);
+  }
+}
+
+bool Fabric::behind(HostId host, SwitchId id) const {
+  SwitchId above = network_.switch_of(host);
+  while (above != no_switch && above != id) above = network_.switches[above].parent;
+  return above == id;
+}
+
+// A route climbs from each end to the first switch that the other end is behind.
+bool Fabric::crosses_cut_switch(HostId from, HostId to) const {
+  if (cut_switches_.empty()) return false;
+  for (const auto& [start, goal] : {std::pair(from, to), std::pair(to, from)}) {
+    for (SwitchId at = network_.switch_of(start); at != no_switch; at = network_.switches[at].parent) {
+      if (cut_switches_.contains(at)) return true;
+      if (behind(goal, at)) break;
+    }
+  }
+  return false;
 }
 
 Route Fabric::route(HostId from, HostId to) {
@@ -21,8 +47,7 @@ void Fabric::carry(HostId from, HostId to, const Route& route, Bytes size, Callb
   const bool uncontended = size == 0 || from == to;
   if (uncontended || size <= small_message_) {
     took_shortcut_ |= !uncontended;
-    const Duration transit = route.latency + from_seconds(static_cast<double>(size) / route.bandwidth);
-    return timeline_.chore(to, timeline_.now + transit, std::move(arrive));
+    return timeline_.chore(to, timeline_.now + route.transit(size), std::move(arrive));
   }
   // The sender's clock may be ahead of the network's, so the transfer starts in a turn of its own.
   timeline_.chore(from, timeline_.now, [this, from, to, size, arrive = std::move(arrive)]() mutable {

@@ -1,10 +1,12 @@
 // Frames between hosts: who can reach whom, and when what is sent arrives. It knows nothing of connections.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 #include <vector>
 
 #include "sim/world/backend.h"
+#include "sim/world/cluster.h"
 #include "sim/world/timeline.h"
 
 namespace launchsim {
@@ -18,11 +20,13 @@ class Fabric {
     EventId last_fault = 0;         // the latest fault on the host, which explains its silence
   };
 
-  Fabric(std::size_t hosts, Timeline& timeline, Backend& backend, Bytes small_message)
-      : links_(hosts), timeline_(timeline), backend_(backend), small_message_(small_message) {}
+  Fabric(const Cluster& cluster, Timeline& timeline, Backend& backend, Bytes small_message)
+      : network_(cluster.network), links_(cluster.hosts.size()), timeline_(timeline), backend_(backend), small_message_(small_message) {}
 
   Link& link(HostId host) { return links_[index_of(host)]; }
   const Link& link(HostId host) const { return links_[index_of(host)]; }
+  void set_switch_cut(SwitchId id, bool cut);
+  bool behind(HostId host, SwitchId id) const;
   bool reachable(HostId from, HostId to) const;
   Route route(HostId from, HostId to);
   void blame(HostId host);
@@ -42,6 +46,10 @@ class Fabric {
     Callback arrive;
   };
 
+  bool crosses_cut_switch(HostId from, HostId to) const;
+
+  const NetworkSpec& network_;
+  std::set<SwitchId> cut_switches_;
   std::vector<Link> links_;
   Timeline& timeline_;
   Backend& backend_;

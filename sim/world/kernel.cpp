@@ -12,7 +12,7 @@ Kernel::Kernel(const Cluster& machines, Backend& runner, const RunSettings& run_
       backend(runner),
       settings(run_settings),
       timeline(cluster.hosts.size()),
-      fabric(cluster.hosts.size(), timeline, backend, settings.shortcuts.small_message),
+      fabric(cluster, timeline, backend, settings.shortcuts.small_message),
       tcp(timeline, fabric, cluster.network.tcp_retries2),
       hosts_(cluster.hosts.size()),
       processes_(1) {

@@ -23,6 +23,7 @@ World::World(const Cluster& cluster, Backend& backend, const RunSettings& settin
 World::~World() = default;
 
 const Cluster& World::cluster() const { return kernel_->cluster; }
+std::uint64_t World::seed() const { return kernel_->settings.seed; }
 Time World::now() const { return kernel_->timeline.now; }
 void World::observe(Observer& observer) { kernel_->timeline.observe(observer); }
 void World::add_patience(Patience patience) { kernel_->patience.push_back(std::move(patience)); }
@@ -114,6 +115,17 @@ void World::set_cut(HostId host, bool cut) {
   if (!cut) return;
   implicate(*kernel_, host);
   kernel_->tcp.watch_connections_of(host);
+}
+
+void World::set_switch_cut(SwitchId id, bool cut) {
+  kernel_->fabric.set_switch_cut(id, cut);
+  if (!cut) return;
+  for (std::size_t index = 0; index < cluster().hosts.size(); ++index) {
+    const auto host = static_cast<HostId>(index);
+    if (!kernel_->fabric.behind(host, id)) continue;
+    implicate(*kernel_, host);
+    kernel_->tcp.watch_connections_of(host);
+  }
 }
 
 void World::record_fault(std::string_view name, std::string_view kind) {

@@ -52,6 +52,7 @@ class World {
   ~World();
 
   const Cluster& cluster() const;
+  std::uint64_t seed() const;
   Time now() const;
   void observe(Observer& observer);
   void add_patience(Patience patience);
@@ -75,6 +76,7 @@ class World {
   void power_off(HostId host);
   void power_on(HostId host, bool keep_boot_time);
   void set_cut(HostId host, bool cut);
+  void set_switch_cut(SwitchId id, bool cut);
   void add_mishap_rule(MishapRule rule);
   // Call it before the fault's effects, which then have it as their cause.
   void record_fault(std::string_view name, std::string_view kind);

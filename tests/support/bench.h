@@ -19,8 +19,7 @@ class PlainBackend final : public Backend {
   }
   Route route(HostId /*from*/, HostId /*to*/) override { return route_; }
   void start_transfer(std::uint64_t transfer, HostId /*from*/, HostId /*to*/, Bytes size, Time now) override {
-    schedule_->transfer_ended(transfer,
-                              now + route_.latency + from_seconds(static_cast<double>(size) / route_.bandwidth));
+    schedule_->transfer_ended(transfer, now + route_.transit(size));
   }
 
  private:

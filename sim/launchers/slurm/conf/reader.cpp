@@ -82,6 +82,16 @@ class ConfFiles {
     return main.lines();
   }
 
+  std::vector<ConfLine> topology_lines(bool plugin_reads_file) const {
+    ConfParser topology = parser();
+    if (!source_.topology.empty()) {
+      topology.add_lines(source_.topology);
+    } else if (const auto path = plugin_reads_file ? beside("topology.conf") : std::nullopt) {
+      source_.file.place.blame([&] { topology.add_file(*path); });
+    }
+    return topology.lines();
+  }
+
   std::optional<std::filesystem::path> beside(std::string_view name) const {
     if (source_.file.text.empty()) return std::nullopt;
     std::filesystem::path path = main_path().replace_filename(name);
@@ -106,11 +116,9 @@ void take_topology(ConfRecord& settings, const ConfFiles& files, Hosts& hosts, O
   }
   const ConfPair* plugin = settings.take("TopologyPlugin");
   const bool tree = plugin != nullptr && equal_ignoring_case(plugin->value, "topology/tree");
-  if (const auto path = tree ? files.beside("topology.conf") : std::nullopt) {
-    ConfParser parser = files.parser();
-    plugin->place.blame([&] { parser.add_file(*path); });
-    config.switches = read_switches(parser.lines(), hosts, config, omissions);
-  } else if (plugin != nullptr) {
+  config.switches = read_switches(files.topology_lines(tree), hosts, config, omissions);
+  lay_cables(config, hosts.network());
+  if (plugin != nullptr && config.switches.empty()) {
     omissions.ignore("TopologyPlugin", tree ? "there is no topology.conf beside slurm.conf" : "nodes form one row");
   }
   config.route_by_topology = route && !config.switches.empty();
@@ -123,6 +131,7 @@ std::vector<Field> ConfSource::fields() {
   return {
       {"file", "A slurm.conf. topology.conf and mpi.conf are read from its folder.", form::text(file)},
       {"lines", "Lines of slurm.conf, read after the file.", form::lines(lines)},
+      {"topology", "Lines of topology.conf, in place of that file.", form::lines(topology)},
       {"paths", "Where the absolute paths of Include lines are on this machine, as folder to folder.",
        form::map([this](const PlacedText& from) { return form::text(paths[from.text]); })},
       {"leave_out", "Keys of slurm.conf that are not modelled or not known, to run without.", form::lines(leave_out)},

@@ -14,6 +14,7 @@ namespace launchsim::slurm {
 struct ConfSource {
   PlacedText file;
   std::vector<PlacedText> lines;
+  std::vector<PlacedText> topology;
   std::vector<PlacedText> leave_out;
   std::map<std::string, PlacedText, std::greater<>> paths;  // a folder comes before its parents
 

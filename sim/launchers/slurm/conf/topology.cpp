@@ -75,4 +75,16 @@ std::vector<SwitchConfig> read_switches(std::span<const ConfLine> lines, const H
   return switches;
 }
 
+void lay_cables(const Config& config, NetworkSpec& network) {
+  if (network.topology != Topology::tree || config.switches.empty()) return;
+  network.switches.resize(config.switches.size());
+  network.switch_of_host.assign(config.node_of_host.size(), no_switch);
+  for (auto id = static_cast<SwitchId>(config.switches.size()); id-- > 0;) {
+    const SwitchConfig& listed = config.switches[id];
+    network.switches[id].name = listed.name;
+    for (const SwitchId child : listed.children) network.switches[child].parent = id;
+    for (const NodeIndex node : listed.nodes) network.switch_of_host[index_of(config.nodes[node].host)] = id;
+  }
+}
+
 }  // namespace launchsim::slurm

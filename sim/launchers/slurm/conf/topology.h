@@ -14,4 +14,8 @@ inline constexpr std::uint32_t max_switch_levels = 32;
 std::vector<SwitchConfig> read_switches(std::span<const ConfLine> lines, const Hosts& hosts, const Config& config,
                                         Omissions& omissions);
 
+// Makes the switches the physical network, unless the scenario chose another. A node or switch that is listed under
+// several switches is cabled to the first.
+void lay_cables(const Config& config, NetworkSpec& network);
+
 }  // namespace launchsim::slurm
