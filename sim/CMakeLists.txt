@@ -1,10 +1,10 @@
 launchsim_layer(world FOLDERS world USES launchsim_core PkgConfig::xxHash)
-launchsim_layer(network FOLDERS network USES launchsim_world PkgConfig::SimGrid)
 launchsim_layer(formats FOLDERS formats USES launchsim_core nlohmann_json::nlohmann_json)
+launchsim_layer(network FOLDERS network USES launchsim_formats launchsim_world PkgConfig::SimGrid)
 launchsim_layer(launchers FOLDERS launchers USES launchsim_formats launchsim_world launchsim_slurm launchsim_orte)
-launchsim_layer(scenario FOLDERS faults scenario USES launchsim_launchers)
+launchsim_layer(scenario FOLDERS faults scenario USES launchsim_launchers launchsim_network)
 launchsim_layer(report FOLDERS checks report USES launchsim_scenario)
-launchsim_layer(run FOLDERS run USES launchsim_report launchsim_network)
+launchsim_layer(run FOLDERS run USES launchsim_report)
 
 add_executable(launchsim)
 launchsim_sources(launchsim cli)

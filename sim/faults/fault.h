@@ -19,6 +19,7 @@ struct Nameable {
   std::vector<std::string_view> daemons;
   std::vector<std::string_view> commands;  // in the order of their ids
   std::vector<std::string_view> programs;
+  std::function<void(std::string)> ignore;  // lists in the result some input that was not used
 };
 
 struct Stage {

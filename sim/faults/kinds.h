@@ -9,6 +9,7 @@ FaultKind unkillable_kind();
 FaultKind start_kind();
 FaultKind power_off_kind();
 FaultKind power_on_kind();
+FaultKind node_failures_kind();
 FaultKind cut_kind();
 FaultKind heal_kind();
 FaultKind exec_error_kind();

@@ -13,6 +13,7 @@
 namespace launchsim {
 
 inline constexpr Bytes max_file_size = Bytes{64} << 20;
+inline constexpr Bytes max_trace_size = Bytes{1} << 30;  // of logs of jobs and outages
 
 // UTF-8 text, without its byte-order mark.
 std::string read_text_file(const std::filesystem::path& path, Bytes limit = max_file_size);

@@ -108,7 +108,8 @@ Route Platform::route(HostId from, HostId to) {
 
 std::vector<sg::Host*> hosts_by_name(const sg::Engine& engine) {
   std::vector<sg::Host*> hosts = engine.get_all_hosts();
-  std::ranges::sort(hosts, [](const sg::Host* a, const sg::Host* b) { return strverscmp(a->get_cname(), b->get_cname()) < 0; });
+  std::ranges::sort(
+      hosts, [](const sg::Host* a, const sg::Host* b) { return strverscmp(a->get_cname(), b->get_cname()) < 0; });
   return hosts;
 }
 

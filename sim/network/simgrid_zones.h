@@ -74,14 +74,13 @@ inline std::vector<sg::Host*> regular_zone(const NetworkSpec& network) {
   };
 #if SIMGRID_VERSION >= 40000
   sg::NetZone* root = sg::Engine::get_instance()->get_netzone_root();
-  sg::NetZone* zone =
-      network.topology == Topology::fat_tree
-          ? root->add_netzone_fatTree("fabric", shape[0][0], shape[1], shape[2], shape[3], network.bandwidth, latency,
-                                      duplex)
-      : network.topology == Topology::dragonfly
-          ? root->add_netzone_dragonfly("fabric", row(0), row(1), row(2), shape[3][0], network.bandwidth, latency,
-                                        duplex)
-          : root->add_netzone_torus("fabric", sides, network.bandwidth, latency, duplex);
+  sg::NetZone* zone = network.topology == Topology::fat_tree
+                          ? root->add_netzone_fatTree("fabric", shape[0][0], shape[1], shape[2], shape[3],
+                                                      network.bandwidth, latency, duplex)
+                      : network.topology == Topology::dragonfly
+                          ? root->add_netzone_dragonfly("fabric", row(0), row(1), row(2), shape[3][0],
+                                                        network.bandwidth, latency, duplex)
+                          : root->add_netzone_torus("fabric", sides, network.bandwidth, latency, duplex);
   zone->set_host_cb(add_port);
 #else
   const std::function<sg::ClusterCallbacks::ClusterNetPointCb> add_point = [&](auto* zone, auto& place, auto id) {
@@ -89,14 +88,14 @@ inline std::vector<sg::Host*> regular_zone(const NetworkSpec& network) {
         add_port(zone, place, id)->get_netpoint(), nullptr);
   };
   const sg::ClusterCallbacks callbacks(add_point);
-  sg::NetZone* zone = network.topology == Topology::fat_tree
-                          ? sg::create_fatTree_zone("fabric", nullptr, {shape[0][0], shape[1], shape[2], shape[3]},
-                                                    callbacks, network.bandwidth, latency, duplex)
-                      : network.topology == Topology::dragonfly
-                          ? sg::create_dragonfly_zone("fabric", nullptr, {row(0), row(1), row(2), shape[3][0]},
-                                                      callbacks, network.bandwidth, latency, duplex)
-                          : sg::create_torus_zone("fabric", nullptr, sides, callbacks, network.bandwidth, latency,
-                                                  duplex);
+  sg::NetZone* zone =
+      network.topology == Topology::fat_tree
+          ? sg::create_fatTree_zone("fabric", nullptr, {shape[0][0], shape[1], shape[2], shape[3]}, callbacks,
+                                    network.bandwidth, latency, duplex)
+      : network.topology == Topology::dragonfly
+          ? sg::create_dragonfly_zone("fabric", nullptr, {row(0), row(1), row(2), shape[3][0]}, callbacks,
+                                      network.bandwidth, latency, duplex)
+          : sg::create_torus_zone("fabric", nullptr, sides, callbacks, network.bandwidth, latency, duplex);
 #endif
   zone->seal();
   return ports;

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "sim/formats/hostlist.h"
+#include "sim/scenario/network_form.h"
 
 namespace launchsim {
 namespace {
@@ -27,21 +28,12 @@ Form node_group_form(Hosts& into) {
   });
 }
 
-Form network_form(NetworkSpec& network) {
-  return form::object({
-      {"bandwidth", "Of each host's link to the switch, each way.", form::bandwidth(network.bandwidth)},
-      {"latency", "Of that link. A message crosses two.", form::duration(network.latency)},
-      {"tcp_retries2", "Linux's setting of that name: how long TCP retransmits before it gives up.",
-       form::integer(network.tcp_retries2, 1, 255)},
-  });
-}
-
 }  // namespace
 
-Form cluster_form(Hosts& into) {
+Form cluster_form(Hosts& into, std::vector<Callback>& once_fixed) {
   return form::object({
       {"nodes", "Groups of compute nodes.", form::list([&into] { return node_group_form(into); })},
-      {"network", "One switch, with a link to each host.", network_form(into.network())},
+      {"network", "What joins the hosts.", network_form(into, once_fixed)},
   });
 }
 

@@ -5,7 +5,7 @@
 
 namespace launchsim {
 
-// A scenario's `cluster`.
-Form cluster_form(Hosts& into);
+// A scenario's `cluster`. It adds to `once_fixed` what must wait until every host is known.
+Form cluster_form(Hosts& into, std::vector<Callback>& once_fixed);
 
 }  // namespace launchsim

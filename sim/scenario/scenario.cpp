@@ -31,7 +31,8 @@ void check_names(const Value& list) {
 }  // namespace
 
 Scenario::Scenario(std::vector<std::unique_ptr<Launcher>> launchers)
-    : families_(std::move(launchers), costs_of(programs_)), names_{hosts_, families_.daemons(), {}, {}} {}
+    : families_(std::move(launchers), costs_of(programs_)),
+      names_{hosts_, families_.daemons(), {}, {}, [this](std::string what) { ignore(std::move(what)); }} {}
 
 Scenario::Scenario(const ScenarioSource& source, std::vector<std::unique_ptr<Launcher>> launchers)
     : Scenario(std::move(launchers)) {
@@ -65,7 +66,7 @@ Form Scenario::form() {
       {"params", "Names to values. `${name}` stands for one anywhere else.", form::anything(plan_.params)},
       {"seed", "Decides all jitter.", form::integer(plan_.seed, 0, max_seed)},
       {"until", "The run stops then. By default it stops when only housekeeping is left.", form::duration(plan_.until)},
-      {"cluster", "The hardware.", cluster_form(hosts_)},
+      {"cluster", "The hardware.", cluster_form(hosts_, deferred_reads_)},
       {"costs", "How long things take.", families_.costs_form()},
       {"quirks", "Upstream defects. Set one to false to see what a fix would change.", families_.quirks_form(quirks_)},
       {"programs", "Names to what ranks do.", programs_.form()},

@@ -21,7 +21,11 @@ class Fabric {
   };
 
   Fabric(const Cluster& cluster, Timeline& timeline, Backend& backend, Bytes small_message)
-      : network_(cluster.network), links_(cluster.hosts.size()), timeline_(timeline), backend_(backend), small_message_(small_message) {}
+      : network_(cluster.network),
+        links_(cluster.hosts.size()),
+        timeline_(timeline),
+        backend_(backend),
+        small_message_(small_message) {}
 
   Link& link(HostId host) { return links_[index_of(host)]; }
   const Link& link(HostId host) const { return links_[index_of(host)]; }

@@ -11,7 +11,7 @@ class RandomStream {
  public:
   RandomStream(std::uint64_t seed, std::string_view name);
 
-  double next();                            // in (0, 1)
+  double next();                             // in (0, 1)
   std::uint64_t below(std::uint64_t bound);  // `bound` is at least 1
 
  private:
