@@ -102,9 +102,10 @@ class NodeFailures final : public Fault {
   std::vector<Outage> replay_trace(const std::vector<HostId>& hosts, Duration window) const {
     std::vector<Outage> outages;
     for (const Outage& outage : trace_->outages) {
-      const auto found = std::ranges::equal_range(hosts, all_->named(trace_->nodes[outage.node]));
-      if (found.empty() || outage.start >= window) continue;
-      outages.push_back({static_cast<std::size_t>(found.begin() - hosts.begin()), outage.start, outage.end});
+      const HostId host = all_->named(trace_->nodes[outage.node]);
+      const auto found = std::ranges::lower_bound(hosts, host);
+      if (found == hosts.end() || *found != host || outage.start >= window) continue;
+      outages.push_back({static_cast<std::size_t>(found - hosts.begin()), outage.start, outage.end});
     }
     return outages;
   }

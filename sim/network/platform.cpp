@@ -17,50 +17,66 @@ namespace {
 class TreeBuilder {
  public:
   explicit TreeBuilder(const Cluster& cluster)
-      : cluster_(cluster), network_(cluster.network), zones_(network_.switches.size()), below_(zones_.size()) {}
+      : cluster_(cluster), network_(cluster.network), stars_(network_.switches.size() + 1) {
+    for (const Switch& each : network_.switches) stars_[position(each.parent)].has_switches = true;
+  }
 
   std::vector<sg::Host*> build() {
     std::vector<sg::Host*> hosts;
     for (const Hardware& hardware : cluster_.hosts) {
       const SwitchId leaf = network_.switch_of(static_cast<HostId>(hosts.size()));
-      for (SwitchId at = leaf; at != no_switch; at = network_.switches[at].parent) ++below_[at];
-      sg::NetZone* star = zone(leaf);
-      simgrid_api::join_star(star, hosts.emplace_back(simgrid_api::new_host(star, hardware.name)),
-                             simgrid_api::uplink(star, hardware.name, network_.bandwidth, latency()));
+      for (SwitchId at = leaf; at != no_switch; at = network_.switches[at].parent) ++stars_[at].hosts_below;
+      sg::NetZone* zone = star(leaf).centre;
+      simgrid_api::join_star(zone, hosts.emplace_back(simgrid_api::new_host(zone, hardware.name)),
+                             simgrid_api::uplink(zone, hardware.name, network_.bandwidth, latency()));
     }
-    for (SwitchId id = 0; id < zones_.size(); ++id) {
-      if (zones_[id] != nullptr) add_uplink(id);
+    for (SwitchId id = 0; id < network_.switches.size(); ++id) {
+      if (stars_[id].hosts_below != 0) add_uplink(id);
     }
-    core_->seal();
+    star(no_switch).zone->seal();
     return hosts;
   }
 
  private:
-  double latency() const { return to_seconds(network_.latency); }
+  struct Star {
+    sg::NetZone* zone = nullptr;
+    // SimGrid 3.32 misroutes in a zone that has both zones and hosts or routers, so those get a zone of their own.
+    sg::NetZone* centre = nullptr;
+    simgrid_api::NetPoint* gateway = nullptr;
+    std::size_t hosts_below = 0;
+    bool has_switches = false;
+  };
 
-  sg::NetZone* zone(SwitchId id) {
-    if (id == no_switch) return core_;
-    const Switch& wanted = network_.switches[id];
-    if (zones_[id] == nullptr) zones_[id] = simgrid_api::star_zone("switch " + wanted.name, zone(wanted.parent));
-    return zones_[id];
+  double latency() const { return to_seconds(network_.latency); }
+  std::size_t position(SwitchId id) const { return id == no_switch ? stars_.size() - 1 : id; }
+
+  const Star& star(SwitchId id) {
+    Star& made = stars_[position(id)];
+    if (made.zone != nullptr) return made;
+    const bool core = id == no_switch;
+    const std::string name = core ? "the core" : "switch " + network_.switches[id].name;
+    made.zone = simgrid_api::star_zone(name, core ? nullptr : star(network_.switches[id].parent).zone);
+    made.centre = made.has_switches ? simgrid_api::star_zone("centre of " + name, made.zone) : made.zone;
+    made.gateway = simgrid_api::new_router(made.centre, "gateway of " + name);
+    if (made.has_switches) simgrid_api::join_star(made.zone, made.centre, made.gateway, {});
+    return made;
   }
 
   // The core stands for the top switch itself, so the way there is free.
   void add_uplink(SwitchId id) {
-    const SwitchId parent = network_.switches[id].parent;
-    const double full = network_.bandwidth * static_cast<double>(below_[id]);
-    const bool top = parent == no_switch;
-    sg::NetZone* star = zone(parent);
-    simgrid_api::join_star(star, zones_[id],
-                           simgrid_api::uplink(star, "above " + network_.switches[id].name,
-                                               top ? full : full / network_.oversubscription, top ? 0 : latency()));
+    const auto& [name, parent] = network_.switches[id];
+    sg::NetZone* above = star(parent).zone;
+    std::vector<sg::LinkInRoute> links;
+    if (parent != no_switch) {
+      const double full = network_.bandwidth * static_cast<double>(stars_[id].hosts_below);
+      links.push_back(simgrid_api::uplink(above, "above " + name, full / network_.oversubscription, latency()));
+    }
+    simgrid_api::join_star(above, stars_[id].zone, stars_[id].gateway, links);
   }
 
   const Cluster& cluster_;
   const NetworkSpec& network_;
-  sg::NetZone* core_ = simgrid_api::star_zone("the cluster", nullptr);
-  std::vector<sg::NetZone*> zones_;
-  std::vector<std::size_t> below_;  // hosts under each switch
+  std::vector<Star> stars_;  // by switch, and then the core
 };
 
 // A host that has no port takes a free one, or else shares one from the end.

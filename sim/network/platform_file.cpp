@@ -105,6 +105,9 @@ std::string read_until_closed(int pipe) {
 
 std::vector<Hardware> probe_platform_file(const std::filesystem::path& path) {
   const std::string text = read_text_file(path);
+  if (std::error_code unsized; std::filesystem::file_size(path, unsized) != text.size()) {
+    Place{.file = path.string()}.fail("SimGrid reads only a plain file with no byte-order mark");
+  }
   std::array<int, 2> ends{};
   std::fflush(nullptr);
   const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;

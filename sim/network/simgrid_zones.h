@@ -47,17 +47,23 @@ inline void join_star(sg::NetZone* star, sg::Host* host, const sg::LinkInRoute& 
 #endif
 }
 
-inline void join_star(sg::NetZone* star, sg::NetZone* inner, const sg::LinkInRoute& link) {
+using NetPoint = simgrid::kernel::routing::NetPoint;
+
+inline NetPoint* new_router(sg::NetZone* zone, const std::string& name) {
 #if SIMGRID_VERSION >= 40000
-  auto* centre = inner->add_router("centre of " + inner->get_name());
+  return zone->add_router(name);
 #else
-  auto* centre = inner->create_router("centre of " + inner->get_name());
+  return zone->create_router(name);
 #endif
+}
+
+inline void join_star(sg::NetZone* star, sg::NetZone* inner, NetPoint* gateway,
+                      const std::vector<sg::LinkInRoute>& links) {
 #if SIMGRID_VERSION >= 33500
-  inner->set_gateway(centre);
-  star->add_route(inner, nullptr, {link}, true);
+  inner->set_gateway(gateway);
+  star->add_route(inner, nullptr, links, true);
 #else
-  star->add_route(inner->get_netpoint(), nullptr, centre, nullptr, {link}, true);
+  star->add_route(inner->get_netpoint(), nullptr, gateway, nullptr, links, true);
 #endif
 }
 
@@ -84,8 +90,7 @@ inline std::vector<sg::Host*> regular_zone(const NetworkSpec& network) {
   zone->set_host_cb(add_port);
 #else
   const std::function<sg::ClusterCallbacks::ClusterNetPointCb> add_point = [&](auto* zone, auto& place, auto id) {
-    return std::pair<simgrid::kernel::routing::NetPoint*, simgrid::kernel::routing::NetPoint*>(
-        add_port(zone, place, id)->get_netpoint(), nullptr);
+    return std::pair<NetPoint*, NetPoint*>(add_port(zone, place, id)->get_netpoint(), nullptr);
   };
   const sg::ClusterCallbacks callbacks(add_point);
   sg::NetZone* zone =
