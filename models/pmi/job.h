@@ -42,6 +42,7 @@ struct Job {
   std::map<std::string, bool, std::less<>> created_spaces;  // by create_kvs; false once destroyed
   std::shared_ptr<Family> family = std::make_shared<Family>();
   bool loss_reported = false;
+  bool end_explained = false;
 };
 
 }  // namespace launchsim::pmi

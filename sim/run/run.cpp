@@ -29,8 +29,9 @@ RankActors hosting_for(const Scenario& scenario, const RunOptions& options) {
 }
 
 RunSettings settings_for(const Scenario& scenario, const RunOptions& options) {
-  const bool exact = options.exact || compute_cpus(scenario.hosts()) <= most_cpus_run_exactly;
-  return {scenario.plan().seed, scenario.plan().until, exact ? Shortcuts{} : Shortcuts::for_large_runs()};
+  const bool small = compute_cpus(scenario.hosts()) <= most_cpus_run_exactly;
+  const Shortcuts usual = small ? Shortcuts::for_small_runs() : Shortcuts::for_large_runs();
+  return {scenario.plan().seed, scenario.plan().until, options.exact ? Shortcuts{} : usual};
 }
 
 void add_verdict(const Plan& plan, Json& result) {

@@ -26,7 +26,8 @@ struct Shortcuts {
   // A model may approximate a stretch of more inputs than this.
   std::uint64_t longest_exact_stretch = UINT64_MAX;
 
-  static Shortcuts for_large_runs() { return {2ms, 64 << 10, true, 500'000}; }
+  static Shortcuts for_small_runs() { return {.longest_exact_stretch = 500'000}; }
+  static Shortcuts for_large_runs() { return {2ms, 64 << 10, true, for_small_runs().longest_exact_stretch}; }
 };
 
 struct RunSettings {

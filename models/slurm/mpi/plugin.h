@@ -8,8 +8,13 @@
 
 #include "models/core/context.h"
 #include "models/core/executable.h"
+#include "models/pmi/wire/spawn.h"
 
 namespace launchsim::slurm {
+
+class MpiHost;
+class SrunMpi;
+using SrunMpiFactory = std::function<std::unique_ptr<SrunMpi>(MpiHost&)>;
 
 // What slurmstepd and srun both lend to their half of a plugin.
 class MpiHost {
@@ -25,7 +30,14 @@ class MpiHost {
   virtual void kill_step() = 0;
   // A line on srun's standard error.
   virtual void print_error(std::string line) = 0;
+  // Only in srun: forks another srun that runs `commands` as a new step of the same job. None if it cannot.
+  virtual ProcessId start_srun(const std::vector<pmi::SpawnCommand>& /*commands*/, const SrunMpiFactory& /*plugin*/) {
+    return ProcessId::none;
+  }
 };
+
+// For the half in slurmstepd.
+void print_plugin_error(MpiHost& host, std::string_view plugin, std::string_view text);
 
 // The half in each slurmstepd.
 class StepdMpi {
@@ -49,6 +61,9 @@ struct MpiStep {
   std::shared_ptr<const TaskGroup> tasks;
   std::uint32_t tree_width = 0;  // TreeWidth
   Duration message_timeout{};
+  Duration max_wait{};  // --wait
+  bool cyclic = false;  // the distribution over nodes
+  bool arbitrary = false;
 };
 
 // Travels in REQUEST_LAUNCH_TASKS, and makes the half for one node.
@@ -68,7 +83,5 @@ class SrunMpi {
   virtual std::optional<int> exit_code() const { return std::nullopt; }
   virtual std::vector<Wait> waits() const { return {}; }
 };
-
-using SrunMpiFactory = std::function<std::unique_ptr<SrunMpi>(MpiHost&)>;
 
 }  // namespace launchsim::slurm

@@ -2,8 +2,12 @@
 
 #include <array>
 
+#include <fmt/core.h>
+
 #include "models/core/errors.h"
 #include "models/core/text.h"
+#include "models/slurm/mpi/pmi2/plugin.h"
+#include "models/slurm/mpi/quirks.h"
 
 namespace launchsim::slurm {
 
@@ -19,11 +23,24 @@ std::span<const CostField<MpiCosts>> mpi_cost_fields() {
   return fields;
 }
 
-std::span<const Quirk> mpi_quirks() { return {}; }
+std::span<const Quirk> mpi_quirks() {
+  using namespace mpi_quirk;
+  static constexpr std::array all = {read_is_command,          no_kvs_commands,           no_job_connect,
+                                     semicolon_cuts_value,     thrid_not_echoed,          lengths_unchecked,
+                                     netinfo_for_later_keys,   partial_frame_stalls_node, false_arbitrary_mapping,
+                                     tree_does_not_synchronise};
+  return all;
+}
+
+void print_plugin_error(MpiHost& host, std::string_view plugin, std::string_view text) {
+  const Context& os = host.context();
+  host.print_error(fmt::format("slurmstepd-{}: error: mpi/{}: {}", os.host_name(os.host()), plugin, text));
+}
 
 SrunMpiFactory make_mpi_plugin(const MpiChoice& choice) {
   if (choice.name.empty() || choice.name == "none") return {};
-  static constexpr std::array<std::string_view, 1> names = {"none"};
+  if (choice.name == "pmi2") return [choice](MpiHost& host) { return pmi2::make_srun_half(host, choice); };
+  static constexpr std::array<std::string_view, 2> names = {"none", "pmi2"};
   throw InputError(unknown_name("MPI plugin", choice.name, names));
 }
 
