@@ -117,7 +117,7 @@ Lines finding_lines(const Json& findings) {
 
 std::string verdict_line(const Json& verdict) {
   const std::string found = verdict.contains("found") ? json_text(verdict["found"]) : "absent";
-  const std::string line = fmt::format("{} is {:.200}", plain(verdict["pointer"]), found);
+  std::string line = fmt::format("{} is {:.200}", plain(verdict["pointer"]), found);
   if (verdict["held"] == true && verdict["found"] == verdict["expected"]) return line;
   return fmt::format("{}, expected {:.200}", line, json_text(verdict["expected"]));
 }
