@@ -6,6 +6,8 @@
 #include <exception>
 #include <unordered_map>
 
+#include <malloc.h>
+
 #include "sim/network/flows.h"
 #include "sim/network/platform.h"
 
@@ -44,7 +46,11 @@ std::unique_ptr<sg::Engine> make_engine(std::size_t actors) {
   sg::Engine::set_config("network/model:CM02");
   sg::Engine::set_config("network/crosstraffic:0");
   sg::Engine::set_config("network/TCP-gamma:0");
-  if (actors > most_guarded_actors) sg::Engine::set_config("contexts/guard-size:0");
+  if (actors > most_guarded_actors) {
+    sg::Engine::set_config("contexts/guard-size:0");
+    // Unguarded stacks come from calloc, which clears, and so makes resident, whatever it finds spare on the heap.
+    mallopt(M_TOP_PAD, 0);
+  }
   return engine;
 }
 
