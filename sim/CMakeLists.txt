@@ -5,10 +5,12 @@ launchsim_layer(launchers FOLDERS launchers USES launchsim_formats launchsim_wor
 launchsim_layer(scenario FOLDERS faults scenario USES launchsim_launchers launchsim_network)
 launchsim_layer(report FOLDERS checks report USES launchsim_scenario)
 launchsim_layer(run FOLDERS run USES launchsim_report)
+launchsim_layer(study FOLDERS study USES launchsim_run PkgConfig::NLopt)
+launchsim_embed_profiles(launchsim_scenario scenario/profiles)
 
 add_executable(launchsim)
 launchsim_sources(launchsim cli)
-target_link_libraries(launchsim PRIVATE launchsim_run CLI11::CLI11)
+target_link_libraries(launchsim PRIVATE launchsim_study CLI11::CLI11)
 target_compile_definitions(launchsim PRIVATE LAUNCHSIM_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising CLI11 is slow.
 target_compile_options(launchsim PRIVATE -O0)

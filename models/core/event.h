@@ -24,6 +24,7 @@ struct ProcessInfo {
   ProcessId id = ProcessId::none;       // the world fills in this and what follows
   ProcessId parent = ProcessId::none;
   HostId host{};
+  Duration cpu_time{};  // so far
 };
 
 enum class SocketError : std::uint8_t { closed, refused, reset, timed_out, no_route };

@@ -19,6 +19,9 @@ struct Subcommand {
 constexpr std::array subcommands{
     Subcommand{"run", declare_run},
     Subcommand{"test", declare_test},
+    Subcommand{"sweep", declare_sweep},
+    Subcommand{"merge", declare_merge},
+    Subcommand{"calibrate", declare_calibrate},
     Subcommand{"schema", declare_schema},
 };
 

@@ -56,6 +56,8 @@ Action declare_run(CLI::App& command) {
   add_scenario_arguments(command, arguments->source);
   command.add_flag("--json", arguments->json, "Prints the whole result as JSON");
   command.add_option("--trace", arguments->trace, "Writes every event there, as JSON Lines")->type_name("FILE");
+  command.add_flag("--critical-path", arguments->options.critical_path,
+                   "Adds each command's critical path to the result");
   add_run_arguments(command, arguments->options, arguments->source);
   return [arguments] { return run_one(*arguments); };
 }

@@ -19,6 +19,9 @@ using Action = std::function<Status()>;
 // Each declares its arguments on `command`.
 Action declare_run(CLI::App& command);
 Action declare_test(CLI::App& command);
+Action declare_sweep(CLI::App& command);
+Action declare_merge(CLI::App& command);
+Action declare_calibrate(CLI::App& command);
 Action declare_schema(CLI::App& command);
 
 }  // namespace launchsim::cli

@@ -5,8 +5,10 @@
 #include "sim/checks/endings.h"
 #include "sim/checks/invariants.h"
 #include "sim/report/commands.h"
+#include "sim/report/critical_path.h"
 #include "sim/report/digest.h"
 #include "sim/report/findings.h"
+#include "sim/report/load.h"
 #include "sim/report/story.h"
 #include "sim/report/tally.h"
 #include "sim/run/director.h"
@@ -49,9 +51,14 @@ class Run {
       : scenario_(scenario),
         backend_(make_simgrid_backend(scenario.hosts().cluster(), hosting_for(scenario, options))),
         world_(scenario.hosts().cluster(), *backend_, settings_for(scenario, options)),
-        director_(scenario.plan(), world_),
-        sections_{make_digest(), make_tally(scenario), make_command_log(scenario), make_findings(scenario),
-                  make_story(scenario)} {
+        director_(scenario.plan(), world_) {
+    sections_.push_back(make_digest());
+    sections_.push_back(make_tally(scenario));
+    sections_.push_back(make_command_log(scenario));
+    sections_.push_back(make_findings(scenario));
+    sections_.push_back(make_story(scenario));
+    sections_.push_back(make_load(scenario));
+    if (options.critical_path) sections_.push_back(make_critical_path(scenario));
     // First, so that a trace holds the event that breaks an invariant.
     for (Observer* observer : options.observers) world_.observe(*observer);
     world_.observe(invariants_);
@@ -88,7 +95,7 @@ class Run {
   World world_;
   Director director_;
   Invariants invariants_;
-  std::array<std::unique_ptr<Section>, 5> sections_;
+  std::vector<std::unique_ptr<Section>> sections_;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace launchsim {
 struct RunOptions {
   bool exact = false;                     // take no shortcuts, however large the cluster
   std::optional<RankActors> rank_actors;  // by default, decided by the size of the cluster
+  bool critical_path = false;             // of each command, which costs memory for each event
   std::vector<Observer*> observers;       // they hear every event
 };
 

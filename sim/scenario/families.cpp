@@ -43,6 +43,12 @@ Form Families::costs_form() const {
   return form::object(std::move(fields));
 }
 
+CostValues Families::costs() const {
+  CostValues values;
+  for (const Cost& cost : costs_) values.emplace(cost.name, *cost.value);
+  return values;
+}
+
 Form Families::quirks_form(Quirks& into) const {
   std::vector<Field> fields;
   for (const Family& family : families_) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/launchers/launcher.h"
+#include "sim/scenario/profile.h"
 
 namespace launchsim {
 
@@ -15,6 +16,7 @@ class Families {
 
   std::vector<Field> sections();
   Form costs_form() const;
+  CostValues costs() const;
   Form quirks_form(Quirks& into) const;
   std::vector<std::string_view> daemons() const;
 

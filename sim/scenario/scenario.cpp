@@ -38,6 +38,7 @@ Scenario::Scenario(const ScenarioSource& source, std::vector<std::unique_ptr<Lau
     : Scenario(std::move(launchers)) {
   Value document = parse_json(source.text, source.file);
   fill_in_params(document, source.settings);
+  plan_.profile = apply_profile(document, source.costs);
   read_value(form(), document);
   Place{.file = source.file}.blame([&] { families_.configure(hosts_, *this); });
   hosts_.add_service_host(login_host);
@@ -67,7 +68,9 @@ Form Scenario::form() {
       {"seed", "Decides all jitter.", form::integer(plan_.seed, 0, max_seed)},
       {"until", "The run stops then. By default it stops when only housekeeping is left.", form::duration(plan_.until)},
       {"cluster", "The hardware.", cluster_form(hosts_, deferred_reads_)},
-      {"costs", "How long things take.", families_.costs_form()},
+      {"profile", "Fitted costs: `default`, `slurm-2003`, or a file that `launchsim calibrate` wrote.",
+       form::text(plan_.profile.name)},
+      {"costs", "How long things take, in place of the profile's values.", families_.costs_form()},
       {"quirks", "Upstream defects. Set one to false to see what a fix would change.", families_.quirks_form(quirks_)},
       {"programs", "Names to what ranks do.", programs_.form()},
       {"scripts", "Names to the lines of batch scripts.", form::map(script_form)},

@@ -12,6 +12,7 @@
 #include "sim/scenario/expectation.h"
 #include "sim/scenario/families.h"
 #include "sim/scenario/planned_fault.h"
+#include "sim/scenario/profile.h"
 #include "sim/scenario/programs.h"
 
 namespace launchsim {
@@ -24,6 +25,7 @@ struct ScenarioSource {
   std::vector<std::string> settings;  // NAME=VALUE
   std::optional<std::uint64_t> seed;
   bool allow_exec = false;  // whether programs may be real processes
+  CostValues costs;         // in place of the scenario's
 };
 
 struct PlannedCommand {
@@ -40,6 +42,7 @@ struct Plan {
   Value params{.type = Value::Type::object};
   std::uint64_t seed = 1;
   std::optional<Time> until;
+  Profile profile;
   std::deque<PlannedCommand> commands;  // in the order of their ids
   std::deque<PlannedFault> faults;
   std::deque<Expectation> expectations;
@@ -57,6 +60,10 @@ class Scenario final : public Catalog {
   // The JSON Schema of all scenarios.
   static void describe(Json& schema);
 
+  // Before any profile.
+  static CostValues built_in_costs() { return Scenario(make_launchers()).costs(); }
+
+  CostValues costs() const { return families_.costs(); }
   const Plan& plan() const { return plan_; }
   const Programs& programs() const { return programs_; }
 

@@ -60,7 +60,10 @@ Time Process::boot_time() const { return kernel_.host(info.host).boot_time; }
 
 void Process::busy(Duration duration) {
   const double speed = kernel_.host(info.host).cpu_speed;
-  if (!exiting) kernel_.timeline.now += speed == 1 ? duration : scaled(duration, 1 / speed);
+  if (exiting) return;
+  const Duration spent = speed == 1 ? duration : scaled(duration, 1 / speed);
+  kernel_.timeline.now += spent;
+  info.cpu_time += spent;
 }
 
 double Process::draw(std::string_view purpose) {

@@ -1,0 +1,12 @@
+# Compiles the shipped cost profiles into TARGET, so that the command needs no files beside it.
+function(launchsim_embed_profiles target folder)
+  file(GLOB profiles CONFIGURE_DEPENDS ${folder}/*.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
+  foreach(profile IN LISTS profiles)
+    cmake_path(GET profile STEM name)
+    file(READ ${profile} text)
+    string(APPEND entries "{\"${name}\", R\"profile(${text})profile\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT generated/shipped_profiles.inc CONTENT "@entries@" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()
