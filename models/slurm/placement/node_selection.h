@@ -1,0 +1,37 @@
+// Choosing a job's nodes by best fit among consecutive ones (select/linear, select/cons_tres).
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/slurm/protocol/job_request.h"
+
+namespace launchsim::slurm {
+
+// A Shape with nothing left unsaid.
+struct Demand {
+  std::uint32_t min_nodes = 1;
+  std::uint32_t wanted_nodes = 1;  // the top of a range, if there are enough
+  std::uint32_t max_nodes = unlimited;
+  std::uint64_t cpus = 1;
+  std::uint32_t cpus_per_task = 1;
+  std::uint32_t least_cpus_per_node = 1;
+  std::uint32_t most_cpus_per_node = unlimited;
+  std::size_t required_nodes = 0;
+  bool contiguous = false;
+};
+
+Demand demand_of(const JobRequest& request);
+
+struct Offer {
+  NodeIndex node;
+  std::uint32_t cpus;
+  std::uint32_t weight = 1;
+  bool required = false;
+};
+
+// `offers` is ascending, and so is the choice. Each chosen offer is cut down to the CPUs that the job needs there.
+std::optional<std::vector<Offer>> select_nodes(const Demand& demand, std::span<const Offer> offers);
+
+}  // namespace launchsim::slurm
