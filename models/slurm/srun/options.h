@@ -1,0 +1,27 @@
+// An srun line, understood.
+#pragma once
+
+#include "models/slurm/mpi/plugin.h"
+#include "models/slurm/protocol/job_request.h"
+
+namespace launchsim::slurm {
+
+struct SrunOptions {
+  JobRequest job;    // its shape is the step's too
+  StepRequest step;  // all but the shape
+  std::shared_ptr<const Executable> program;
+  SrunMpiFactory mpi;
+  std::optional<JobId> job_id;
+  std::optional<Duration> immediate;  // how long to wait for resources
+  std::optional<Duration> wait;
+  std::optional<bool> kill_on_bad_exit;
+  std::string output;
+  bool label = false;
+  bool quit_on_interrupt = false;
+};
+
+// The step that these options ask for within `allocation`. `inherited` gives a batch job's defaults.
+StepRequest step_within(const SrunOptions& options, const Allocation& allocation, const Environment& inherited,
+                        bool own_allocation);
+
+}  // namespace launchsim::slurm
