@@ -34,7 +34,8 @@ std::vector<Order> address_requests(const Config& config, std::vector<msg::Body>
 
 class Operator final : public Client {
  public:
-  Operator(Context& os, const Installation& site, const Environment& inherited, std::shared_ptr<const std::vector<Order>> orders)
+  Operator(Context& os, const Installation& site, const Environment& inherited,
+           std::shared_ptr<const std::vector<Order>> orders)
       : Client(os, site, inherited), orders_(std::move(orders)), caller_(os, site) {}
 
  private:
@@ -57,7 +58,8 @@ class Operator final : public Client {
       os().after((4 + tries_) * 1s, "scancel retry", [this] { run(); });
       return;
     }
-    const bool killing = (kill != nullptr && kill->signal == Signal::kill) || (cancel != nullptr && cancel->signal == Signal::kill);
+    const bool killing =
+        (kill != nullptr && kill->signal == Signal::kill) || (cancel != nullptr && cancel->signal == Signal::kill);
     const bool nothing_to_kill = killing && (answer.error == Error::already_done || answer.error == Error::invalid_job);
     const bool only_a_backup = std::holds_alternative<msg::Shutdown>(order.request) && order.controller > 0U;
 

@@ -22,7 +22,8 @@ class Sbatch final : public Client {
   void run() override {
     using Purpose = msg::Submit::Purpose;
     os().record(fact::PhaseReached{Phase::allocate});
-    const auto submit = msg::submit(options_.test_only ? Purpose::test : Purpose::batch, options_.job, os().self().command);
+    const auto submit =
+        msg::submit(options_.test_only ? Purpose::test : Purpose::batch, options_.job, os().self().command);
     submit_job(os(), controller_, submit, sbatch_retries, [this](const Answer& answer) {
       if (const auto* forecast = unpack<msg::Listing>(answer.reply)) {
         print(forecast->lines.front());

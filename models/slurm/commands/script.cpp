@@ -1,6 +1,7 @@
 #include "models/slurm/commands/script.h"
 
 #include <set>
+#include <utility>
 
 #include "models/core/context.h"
 #include "models/core/overloaded.h"
@@ -41,13 +42,14 @@ class Shell final : public Machine {
       if (std::holds_alternative<Script::WaitForAll>(lines_[next_]) && !children_.empty()) return;
       const Script::Line& line = lines_[next_++];
       const int previous_code = std::exchange(last_code_, 0);
-      std::visit(Overloaded{
-                     [&](const Script::Run& run) { start(run); },
-                     [&](const Script::Exit& exit) { os().exit(WaitStatus::exited(exit.code.value_or(previous_code))); },
-                     [&](const Script::KillSelf& kill) { Machine::on_signal(kill.signal); },
-                     [](Script::WaitForAll) {},
-                 },
-                 line);
+      std::visit(
+          Overloaded{
+              [&](const Script::Run& run) { start(run); },
+              [&](const Script::Exit& exit) { os().exit(WaitStatus::exited(exit.code.value_or(previous_code))); },
+              [&](const Script::KillSelf& kill) { Machine::on_signal(kill.signal); },
+              [](Script::WaitForAll) {},
+          },
+          line);
     }
   }
 
@@ -78,7 +80,8 @@ class Shell final : public Machine {
 
 }  // namespace
 
-std::unique_ptr<Machine> Script::instantiate(Context& os, const std::shared_ptr<const TaskGroup>& group, Rank /*rank*/) const {
+std::unique_ptr<Machine> Script::instantiate(Context& os, const std::shared_ptr<const TaskGroup>& group,
+                                             Rank /*rank*/) const {
   return std::make_unique<Shell>(os, lines_, group);
 }
 

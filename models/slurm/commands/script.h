@@ -27,7 +27,8 @@ class Script final : public Executable {
 
   std::string_view name() const override { return name_; }
   Role role() const override { return Role::helper; }
-  std::unique_ptr<Machine> instantiate(Context& os, const std::shared_ptr<const TaskGroup>& group, Rank rank) const override;
+  std::unique_ptr<Machine> instantiate(Context& os, const std::shared_ptr<const TaskGroup>& group,
+                                       Rank rank) const override;
 
  private:
   std::string name_;

@@ -14,7 +14,8 @@ void try_submitting(Context& os, ControllerClient& controller, const msg::Submit
 
 }  // namespace
 
-void submit_job(Context& os, ControllerClient& controller, const msg::Submit& submit, int retries, const OnAnswer& done) {
+void submit_job(Context& os, ControllerClient& controller, const msg::Submit& submit, int retries,
+                const OnAnswer& done) {
   try_submitting(os, controller, submit, retries, 0, done);
 }
 

@@ -6,6 +6,7 @@
 namespace launchsim::slurm {
 
 // While the controller's job table is full, tries again up to `retries` times, after 1, 2, 3... seconds.
-void submit_job(Context& os, ControllerClient& controller, const msg::Submit& submit, int retries, const OnAnswer& done);
+void submit_job(Context& os, ControllerClient& controller, const msg::Submit& submit, int retries,
+                const OnAnswer& done);
 
 }  // namespace launchsim::slurm

@@ -27,11 +27,13 @@ Error screen(const Controller& ctld, const Job& job) {
   for (const Dependency& dependency : request.dependencies) {
     if (!ctld.records->jobs.contains(dependency.job)) return Error::dependency;
   }
-  return ctld.config.enforce_part_limits ? partition_limit_broken(ctld, request, partition, job.time_limit) : Error::none;
+  return ctld.config.enforce_part_limits ? partition_limit_broken(ctld, request, partition, job.time_limit)
+                                         : Error::none;
 }
 
 bool overlap(const PartitionConfig& a, const PartitionConfig& b) {
-  return &a == &b || std::ranges::any_of(a.nodes, [&](NodeIndex node) { return std::ranges::binary_search(b.nodes, node); });
+  return &a == &b ||
+         std::ranges::any_of(a.nodes, [&](NodeIndex node) { return std::ranges::binary_search(b.nodes, node); });
 }
 
 bool is_first_in_line(Controller& ctld, const Job& job) {
@@ -70,7 +72,8 @@ msg::Body admit_job(Controller& ctld, const msg::Submit& submit) {
   const JobRequest& request = *submit.request;
   if (ctld.known_jobs >= ctld.config.max_job_count) return msg::ReturnCode{Error::try_again};
   const auto partition = find_partition(ctld, request.partition);
-  if (!partition) return msg::ReturnCode{request.partition.empty() ? Error::no_default_partition : Error::invalid_partition};
+  if (!partition)
+    return msg::ReturnCode{request.partition.empty() ? Error::no_default_partition : Error::invalid_partition};
 
   const PartitionConfig& limits = ctld.records->partitions[*partition];
   Job draft{.request = submit.request, .command = submit.command, .partition = *partition};
@@ -99,7 +102,8 @@ msg::Body admit_job(Controller& ctld, const msg::Submit& submit) {
     return msg::Submitted{job.id};
   }
 
-  if (obstacle == Error::none) obstacle = is_first_in_line(ctld, job) ? try_to_start(ctld, job) : Error::not_top_priority;
+  if (obstacle == Error::none)
+    obstacle = is_first_in_line(ctld, job) ? try_to_start(ctld, job) : Error::not_top_priority;
   if (obstacle != Error::none && submit.purpose == Purpose::allocate_now) return refuse(ctld, job, obstacle);
   if (obstacle != Error::none) ctld.os.note(fmt::format("job {} is queued: {}", job.id, describe(obstacle)));
   // Only now, so that a job that starts at once gets its allocation in the reply and not by a second message.

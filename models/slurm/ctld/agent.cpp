@@ -1,5 +1,7 @@
 #include "models/slurm/ctld/agent.h"
 
+#include <algorithm>
+
 #include "models/slurm/ctld/job_end.h"
 #include "models/slurm/ctld/node_health.h"
 #include "models/slurm/ctld/scheduler.h"

@@ -113,7 +113,8 @@ void end_attempt(Controller& ctld, Job& job, JobCause cause, std::string_view re
   for (const Step& step : job.steps) notify_step_client(ctld, step.srun, msg::JobComplete{});
   for (const Address& srun : std::exchange(job.waiting_sruns, {})) notify_step_client(ctld, srun, msg::JobComplete{});
   if (!had_nodes) return;
-  begin_cleanup(ctld, job, held_cpus, cause == JobCause::time_out ? msg::EndJob::Why::time_limit : msg::EndJob::Why::ended);
+  begin_cleanup(ctld, job, held_cpus,
+                cause == JobCause::time_out ? msg::EndJob::Why::time_limit : msg::EndJob::Why::ended);
 }
 
 Error complete_job(Controller& ctld, JobId id, std::optional<WaitStatus> status) {
@@ -214,7 +215,7 @@ void repeat_termination(Controller& ctld, Job& job) {
 msg::EndJob end_job_request(const Controller& ctld, const Job& job, msg::EndJob::Why why) {
   const Holding& holding = job.holding;
   const auto nodes = static_cast<std::uint32_t>(holding.allocation ? holding.allocation->hosts.size() : 0);
-  return {msg::end_job_name(why), why, job.id, ctld.second(), whole_seconds(job.started.value_or(0s)),
+  return {msg::end_job_name(why), why,  job.id, ctld.second(), whole_seconds(job.started.value_or(0s)),
           holding.positions,      nodes};
 }
 

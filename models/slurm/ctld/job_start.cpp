@@ -87,9 +87,10 @@ void ping_sruns(Controller& ctld, Duration period) {
   for (const JobId id : ctld.active_jobs) {
     const Job& job = ctld.records->jobs.at(id);
     if (!job.client || job.last_active > ctld.second() - period) continue;
-    ctld.caller.call(*job.client, pack(msg::PingSrun{}), ctld.config.message_timeout, [&ctld, id](const Answer& answer) {
-      if (answer.reply) ctld.records->jobs.at(id).last_active = ctld.second();
-    });
+    ctld.caller.call(*job.client, pack(msg::PingSrun{}), ctld.config.message_timeout,
+                     [&ctld, id](const Answer& answer) {
+                       if (answer.reply) ctld.records->jobs.at(id).last_active = ctld.second();
+                     });
   }
 }
 

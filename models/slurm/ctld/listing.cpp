@@ -17,7 +17,8 @@ constexpr auto partition_state_names = std::to_array<std::string_view>({"UP", "D
 std::string limit_text(Duration limit) { return limit >= never ? "UNLIMITED" : std::to_string(limit / 1min); }
 
 std::string hosts_of(const Controller& ctld, const Job& job) {
-  return job.state != JobState::pending && job.holding.allocation ? ctld.site.hostlist(job.holding.allocation->hosts) : "";
+  return job.state != JobState::pending && job.holding.allocation ? ctld.site.hostlist(job.holding.allocation->hosts)
+                                                                  : "";
 }
 
 std::string job_line(const Controller& ctld, const Job& job, bool detailed) {
@@ -69,7 +70,8 @@ void list_nodes(const Controller& ctld, const msg::List& list, Lines& lines) {
   lines.emplace_back("PARTITION AVAIL NODES STATE NODELIST");
   for (const PartitionConfig& partition : ctld.records->partitions) {
     std::map<std::string, std::vector<HostId>> by_state;
-    for (const NodeIndex node : partition.nodes) by_state[node_state_text(ctld, node)].push_back(ctld.config.nodes[node].host);
+    for (const NodeIndex node : partition.nodes)
+      by_state[node_state_text(ctld, node)].push_back(ctld.config.nodes[node].host);
     for (const auto& [state, hosts] : by_state) {
       lines.push_back(fmt::format("{} {} {} {} {}", partition.name, partition_state_names[index_of(partition.state)],
                                   hosts.size(), state, ctld.site.hostlist(hosts)));
@@ -119,8 +121,9 @@ msg::Body list_records(Controller& ctld, const msg::List& list) {
     case Table::steps:
       for (const Job* job : listed_jobs(ctld, list)) {
         for (const Step& step : job->steps) {
-          listing.lines.push_back(fmt::format("StepId={} Name={} Tasks={} NodeList={}", step.id.text(), step.request->name,
-                                              step.layout->rank_count(), ctld.site.hostlist(step.layout->hosts())));
+          listing.lines.push_back(fmt::format("StepId={} Name={} Tasks={} NodeList={}", step.id.text(),
+                                              step.request->name, step.layout->rank_count(),
+                                              ctld.site.hostlist(step.layout->hosts())));
         }
       }
       listing.records = listing.lines.size();

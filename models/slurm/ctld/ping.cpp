@@ -6,7 +6,7 @@
 namespace launchsim::slurm {
 namespace {
 
-constexpr Duration first_round = 3s;             // MIN_CHECKIN_TIME
+constexpr Duration first_round = 3s;              // MIN_CHECKIN_TIME
 constexpr std::uint64_t least_window_turns = 20;  // MAX_REG_FREQUENCY
 
 Duration round_interval(const Config& config) {

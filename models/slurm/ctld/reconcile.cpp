@@ -16,7 +16,8 @@ void check_reported_job(Controller& ctld, NodeIndex node, JobId id) {
   if (job != nullptr && job->is_active() && job->holding.positions->find(host)) {
     if (job->is_batch() && job->holding.batch_host == host) job->last_active = ctld.second();
   } else if (job != nullptr && (job->is_completing() || job->is_finished())) {
-    const bool just_ended = !job->is_completing() && ctld.os.now() - job->ended.value_or(0s) < ctld.config.message_timeout;
+    const bool just_ended =
+        !job->is_completing() && ctld.os.now() - job->ended.value_or(0s) < ctld.config.message_timeout;
     if (!just_ended) send_to_nodes(ctld, {host}, end_job_request(ctld, *job, msg::EndJob::Why::ended));
   } else {
     Job unknown{.id = id};

@@ -63,7 +63,8 @@ std::optional<bool> dependency_holds(const Controller& ctld, const Dependency& d
   const Job& other = found->second;
   if (dependency.kind == Kind::after) return other.state != JobState::pending ? std::optional(true) : std::nullopt;
   if (!other.is_finished() || other.is_completing()) return std::nullopt;
-  return dependency.kind == Kind::after_any || (other.state == JobState::completed) == (dependency.kind == Kind::after_ok);
+  return dependency.kind == Kind::after_any ||
+         (other.state == JobState::completed) == (dependency.kind == Kind::after_ok);
 }
 
 // With CompleteWait, a job that has only just ended holds up all scheduling.
@@ -150,7 +151,8 @@ void schedule(Controller& ctld, bool whole_queue) {
     if (try_to_start(ctld, job, [&](NodeIndex node) { return !kept_for_earlier_job[node]; }) != Error::nodes_busy) {
       continue;
     }
-    if (!job.request->shape.required.empty() && job.request->shape.required.size() >= demand_of(*job.request).min_nodes) {
+    if (!job.request->shape.required.empty() &&
+        job.request->shape.required.size() >= demand_of(*job.request).min_nodes) {
       for (const HostId host : job.request->shape.required) kept_for_earlier_job[ctld.config.node_on(host)] = true;
       continue;
     }

@@ -83,7 +83,8 @@ class Slurmctld final : public Machine, private SocketHandler {
   }
 
   // `done` hears whether any of them answered.
-  void ask_controllers(std::size_t first, std::size_t end, const msg::Body& request, const std::function<void(bool)>& done) {
+  void ask_controllers(std::size_t first, std::size_t end, const msg::Body& request,
+                       const std::function<void(bool)>& done) {
     struct Tally {
       std::size_t left;
       bool answered = false;
@@ -139,7 +140,8 @@ class Slurmctld final : public Machine, private SocketHandler {
     if (config_.controllers.size() == 1 || config_.slurmctld_timeout == 0s) return;
 
     directory_.heartbeat = ctld.second();
-    const Duration beat = std::clamp<Duration>(whole_seconds(config_.slurmctld_timeout / 4), 1s, longest_heartbeat_period);
+    const Duration beat =
+        std::clamp<Duration>(whole_seconds(config_.slurmctld_timeout / 4), 1s, longest_heartbeat_period);
     ctld.every(beat, "heartbeat file", [&ctld] { ctld.directory.heartbeat = ctld.second(); });
     ctld.every(config_.slurmctld_timeout, "assert control",
                [this] { ask_controllers(rank_ + 1, config_.controllers.size(), msg::Control{}, [](bool) {}); });

@@ -20,7 +20,8 @@ struct StepNodes {
 };
 
 // How many tasks fit on one node of the job, now or once other steps have ended.
-std::uint32_t slots_at(const Controller& ctld, const Job& job, const StepRequest& request, std::size_t place, bool now) {
+std::uint32_t slots_at(const Controller& ctld, const Job& job, const StepRequest& request, std::size_t place,
+                       bool now) {
   const Shape& shape = request.shape;
   if (std::ranges::binary_search(shape.excluded, job.holding.allocation->hosts[place])) return 0;
   const std::uint32_t used = now && !request.overlap ? job.holding.step_cpus[place] : 0;
@@ -109,8 +110,8 @@ const Step& add_step(Controller& ctld, Job& job, const msg::CreateStep& create, 
     step.cpus.push_back(request.exact ? std::min(needed, free) : free);
     job.holding.step_cpus[place] += step.cpus.back();
   }
-  job.accounts.push_back({step.id, job.restarts, request.name, step.layout->node_count(), step.layout->rank_count(),
-                          ctld.os.now()});
+  job.accounts.push_back(
+      {step.id, job.restarts, request.name, step.layout->node_count(), step.layout->rank_count(), ctld.os.now()});
   job.last_active = ctld.second();
   ctld.changed(job);
   return step;

@@ -116,9 +116,11 @@ void take_charge(Controller& ctld, bool as_backup) {
 
 Duration housekeeping_patience(const Config& config, bool disturbed) {
   constexpr Duration margin = 5s;
-  const Duration calm = std::max({purge_period, config.sched_interval, config.bf_interval}) + config.complete_wait + margin;
+  const Duration calm =
+      std::max({purge_period, config.sched_interval, config.bf_interval}) + config.complete_wait + margin;
   if (!disturbed) return calm;
-  return calm + config.kill_wait + std::max({longest_detection(config), longest_inactivity(config), 2 * config.slurmctld_timeout});
+  return calm + config.kill_wait +
+         std::max({longest_detection(config), longest_inactivity(config), 2 * config.slurmctld_timeout});
 }
 
 }  // namespace launchsim::slurm

@@ -18,20 +18,21 @@ Bytes size_of(const Layout& layout) { return Bytes{4} * layout.rank_count() + By
 
 Bytes size_of(const msg::Body& body) {
   const auto with_header = [](Bytes content) { return header_and_signature + content; };
-  return std::visit(
-      Overloaded{
-          [](const msg::Forward& m) { return m.request->size(); },
-          [](const msg::StreamLine& m) { return Bytes{11} + m.text.size(); },
-          [&](const msg::ReturnCode& m) { return with_header(20 * m.nodes.size()); },
-          [&](const msg::Submit&) { return with_header(environment_and_credential); },
-          [&](const msg::StepCreated& m) { return with_header(size_of(*m.layout)); },
-          [&](const msg::Launch& m) { return with_header(environment_and_credential + size_of(*m.plan->tasks->layout)); },
-          [&](const msg::Listing& m) { return with_header(listed_record * m.records); },
-          [&](const msg::ForwardData& m) { return with_header(m.data->size()); },
-          [&](const msg::TasksExited& m) { return with_header(4 * m.ranks.size()); },
-          [&](const auto&) { return with_header(0); },
-      },
-      body);
+  return std::visit(Overloaded{
+                        [](const msg::Forward& m) { return m.request->size(); },
+                        [](const msg::StreamLine& m) { return Bytes{11} + m.text.size(); },
+                        [&](const msg::ReturnCode& m) { return with_header(20 * m.nodes.size()); },
+                        [&](const msg::Submit&) { return with_header(environment_and_credential); },
+                        [&](const msg::StepCreated& m) { return with_header(size_of(*m.layout)); },
+                        [&](const msg::Launch& m) {
+                          return with_header(environment_and_credential + size_of(*m.plan->tasks->layout));
+                        },
+                        [&](const msg::Listing& m) { return with_header(listed_record * m.records); },
+                        [&](const msg::ForwardData& m) { return with_header(m.data->size()); },
+                        [&](const msg::TasksExited& m) { return with_header(4 * m.ranks.size()); },
+                        [&](const auto&) { return with_header(0); },
+                    },
+                    body);
 }
 
 std::string_view name_of_body(const msg::Body& body) {

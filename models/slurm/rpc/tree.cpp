@@ -35,8 +35,9 @@ class Fanout : public std::enable_shared_from_this<Fanout> {
       const std::uint32_t depth = run.count / config_.tree_width;
       wait = depth * config_.message_timeout + (depth + 1) * timeout_;
     }
-    caller_.call({run.head(), slurmd_port}, std::move(message), wait,
-                 [self = shared_from_this(), run, spent](const Answer& answer) { self->on_answer(run, spent, answer); });
+    caller_.call(
+        {run.head(), slurmd_port}, std::move(message), wait,
+        [self = shared_from_this(), run, spent](const Answer& answer) { self->on_answer(run, spent, answer); });
   }
 
   void on_answer(const HostRun& run, Duration spent, const Answer& answer) {

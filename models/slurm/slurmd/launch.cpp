@@ -52,7 +52,8 @@ void launch_script(NodeDaemon& daemon, const std::shared_ptr<const LaunchPlan>& 
     return report_failed_launch(daemon, plan->id.job, Error::duplicate_job);
   }
   daemon.spool.credentials.notice_reissue(plan->id.job, plan->credential_made);
-  if (daemon.spool.credentials.is_revoked(plan->id.job, plan->credential_made)) return respond(Error::credential_revoked);
+  if (daemon.spool.credentials.is_revoked(plan->id.job, plan->credential_made))
+    return respond(Error::credential_revoked);
   respond(Error::none);
   start_after_prolog(daemon, plan, [](Error) {});
 }

@@ -49,7 +49,8 @@ class Slurmd final : public Machine, private SocketHandler {
 
   void on_start() override {
     if (!os().listen(slurmd_port, *this)) return os().exit(WaitStatus::exited(1));
-    if (std::exchange(daemon_.spool.has_run, true) || daemon_.site.cold_start || os().now() > 0s) register_until_heard(1s);
+    if (std::exchange(daemon_.spool.has_run, true) || daemon_.site.cold_start || os().now() > 0s)
+      register_until_heard(1s);
   }
 
   void on_signal(Signal signal) override {
@@ -113,9 +114,8 @@ class Slurmd final : public Machine, private SocketHandler {
                    },
                    [&](const msg::Register&) {
                      respond(Error::none);
-                     daemon_.send_registration(Error::none, [this](const Answer& heard) {
-                       registered_ |= heard.error == Error::none;
-                     });
+                     daemon_.send_registration(
+                         Error::none, [this](const Answer& heard) { registered_ |= heard.error == Error::none; });
                    },
                    [&](const msg::Launch& m) { launch_step(daemon_, m.plan, respond); },
                    [&](const msg::EndJob& m) { end_job_on_node(daemon_, m, respond); },

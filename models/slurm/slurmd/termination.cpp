@@ -41,8 +41,9 @@ class Termination : public std::enable_shared_from_this<Termination> {
   void report(Error error) {
     daemon_.ending_jobs.erase(request_.job);
     if (is_orphan()) return;
-    daemon_.os.after(wait_for_turn(), "EpilogMsgTime",
-                     [&daemon = daemon_, job = request_.job, error] { daemon.controller.notify(msg::EpilogComplete{job, error}); });
+    daemon_.os.after(wait_for_turn(), "EpilogMsgTime", [&daemon = daemon_, job = request_.job, error] {
+      daemon.controller.notify(msg::EpilogComplete{job, error});
+    });
   }
 
  private:

@@ -7,7 +7,9 @@
 namespace launchsim::slurm {
 
 void SrunStatus::add_task(WaitStatus status) {
-  const auto severity = [](WaitStatus s) { return std::tuple{s == out_of_memory_status, s.signal_number(), s.signalled() ? 0 : s.code()}; };
+  const auto severity = [](WaitStatus s) {
+    return std::tuple{s == out_of_memory_status, s.signal_number(), s.signalled() ? 0 : s.code()};
+  };
   if (severity(status) > severity(status_)) status_ = status;
 }
 
@@ -26,7 +28,8 @@ std::string SrunStatus::rule() const {
     return fmt::format("any signal beats any exit code, and the highest among the tasks was {}: 128 + {}",
                        signal_name(Signal{status_.signal_number()}), status_.signal_number());
   }
-  if (tasks_lost_) return "srun returns the highest exit code that reached it; tasks that never reported count for nothing";
+  if (tasks_lost_)
+    return "srun returns the highest exit code that reached it; tasks that never reported count for nothing";
   return status_.code() == 0 ? "every task exited with 0" : "srun returns the highest exit code among the tasks";
 }
 

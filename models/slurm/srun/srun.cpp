@@ -34,7 +34,10 @@ bool step_may_start_later(Error error) {
 class Srun final : public Client, private PluginHost {
  public:
   Srun(Context& os, const Installation& site, Environment inherited, std::shared_ptr<const SrunOptions> options)
-      : Client(os, site, inherited), PluginHost(os, site), options_(std::move(options)), environment_(std::move(inherited)) {}
+      : Client(os, site, inherited),
+        PluginHost(os, site),
+        options_(std::move(options)),
+        environment_(std::move(inherited)) {}
 
   void on_signal(Signal signal) override {
     if (signal == Signal::cont || state_ == SrunState::finishing) return;
@@ -86,16 +89,18 @@ class Srun final : public Client, private PluginHost {
     const auto submit = msg::submit(options_->immediate == 1s ? Purpose::allocate_now : Purpose::allocate,
                                     {options_, &options_->job}, os().self().command, job_listener_.open(os()));
     submit_job(os(), controller, submit, srun_retries, unless_finishing([this](const Answer& answer) {
-      const auto* allocated = unpack<msg::Allocated>(answer.reply);
-      if (allocated == nullptr) return give_up(fmt::format("it got no allocation: {}", describe(answer.error)));
-      own_allocation_ = true;
-      step.job = allocated->job;
-      if (allocated->allocation) return take_allocation(*allocated);
-      if (state_ != SrunState::allocating) return;
-      advance(SrunCause::queue);
-      if (!options_->immediate) return;
-      patience_ = os().after(*options_->immediate, "--immediate", [this] { give_up("--immediate ran out", std::nullopt); });
-    }));
+                 const auto* allocated = unpack<msg::Allocated>(answer.reply);
+                 if (allocated == nullptr)
+                   return give_up(fmt::format("it got no allocation: {}", describe(answer.error)));
+                 own_allocation_ = true;
+                 step.job = allocated->job;
+                 if (allocated->allocation) return take_allocation(*allocated);
+                 if (state_ != SrunState::allocating) return;
+                 advance(SrunCause::queue);
+                 if (!options_->immediate) return;
+                 patience_ = os().after(*options_->immediate, "--immediate",
+                                        [this] { give_up("--immediate ran out", std::nullopt); });
+               }));
   }
 
   void on_job_notice(Socket socket, const Message& message) {
@@ -116,7 +121,8 @@ class Srun final : public Client, private PluginHost {
     advance(SrunCause::allocate);
     step.job = allocated.job;
     attempt_ = allocated.attempt;
-    step_request_ = std::make_shared<const StepRequest>(step_within(*options_, *allocated.allocation, environment_, own_allocation_));
+    step_request_ = std::make_shared<const StepRequest>(
+        step_within(*options_, *allocated.allocation, environment_, own_allocation_));
     step_address_ = step_listener_.open(os());
     own_allocation_ ? await_readiness(1) : create_step();
   }
@@ -124,7 +130,8 @@ class Srun final : public Client, private PluginHost {
   void await_readiness(int polls) {
     ask(msg::JobReady{step.job}, [this, polls](const Answer& answer) {
       if (answer.error == Error::none) return create_step();
-      if (answer.reply || polls == ready_polls) return give_up(fmt::format("its job is not ready: {}", describe(answer.error)));
+      if (answer.reply || polls == ready_polls)
+        return give_up(fmt::format("its job is not ready: {}", describe(answer.error)));
       patience_ = os().after(polls * ready_poll_unit, "wait for nodes", [this, polls] { await_readiness(polls + 1); });
     });
   }
@@ -156,7 +163,8 @@ class Srun final : public Client, private PluginHost {
     os().record(fact::Placed{created.layout.get()});
     shepherd_ = spawn_shepherd(os(), caller.site, step, own_allocation_);
     if (options_->mpi) mpi_ = options_->mpi(*this);
-    launch_.emplace(*this, static_cast<PluginHost&>(*this), *options_, mpi_.get(), created.layout, [this] { finish(); });
+    launch_.emplace(*this, static_cast<PluginHost&>(*this), *options_, mpi_.get(), created.layout,
+                    [this] { finish(); });
 
     TaskGroup tasks{.job_id = step.text(), .attempt = attempt_, .environment = environment_};
     for (const auto& [name, value] : options_->job.environment) tasks.environment[name] = value;

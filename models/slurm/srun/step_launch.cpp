@@ -48,10 +48,12 @@ void StepLaunch::launch(Address messages, Time credential_made, TaskGroup tasks)
   tasks.layout = layout_;
   const auto group = std::make_shared<TaskGroup>(std::move(tasks));
   StepdMpiFactory stepd_half;
-  if (mpi_ != nullptr) stepd_half = mpi_->prepare({id.job, id.step, group, config_.tree_width, config_.message_timeout}, *group);
-  plan_ = std::make_shared<const LaunchPlan>(LaunchPlan{
-      id, credential_made, os_.self().command, options_.program, group, HostPositions(layout_->hosts()),
-      std::move(stepd_half), StepClient{messages, stdio_.open()}, output_file_name(options_.output, id, options_.job.name)});
+  if (mpi_ != nullptr)
+    stepd_half = mpi_->prepare({id.job, id.step, group, config_.tree_width, config_.message_timeout}, *group);
+  plan_ = std::make_shared<const LaunchPlan>(LaunchPlan{id, credential_made, os_.self().command, options_.program,
+                                                        group, HostPositions(layout_->hosts()), std::move(stepd_half),
+                                                        StepClient{messages, stdio_.open()},
+                                                        output_file_name(options_.output, id, options_.job.name)});
 
   send_by_tree(host_.caller, HostRun::of(layout_->hosts()), pack(msg::Launch{.plan = plan_}),
                config_.message_timeout + config_.batch_start_timeout, [this](std::vector<NodeResult> results) {
@@ -73,7 +75,8 @@ void StepLaunch::fail_nodes(std::vector<NodeResult> failures) {
   if (failures.empty()) {
     stage_ = Stage::watching;
     if (nodes_unstarted_ > 0) {
-      deadline_ = os_.after(start_timeout, "wait for tasks to start", [this] { abort("tasks did not start in 600 s"); });
+      deadline_ =
+          os_.after(start_timeout, "wait for tasks to start", [this] { abort("tasks did not start in 600 s"); });
     }
     return make_progress();
   }
@@ -169,7 +172,8 @@ void StepLaunch::on_step_missing(std::uint32_t node) {
 void StepLaunch::on_stream_change(std::uint32_t node) {
   if (stage_ == Stage::draining) return drain_output();
   if (stdio_.is_broken(node) && stdio_.is_being_tested(node)) {
-    abort(fmt::format("the step is missing on {}, and its stdio stream was reset", os_.host_name(layout_->hosts()[node])));
+    abort(fmt::format("the step is missing on {}, and its stdio stream was reset",
+                      os_.host_name(layout_->hosts()[node])));
   }
 }
 

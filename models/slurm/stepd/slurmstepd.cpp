@@ -103,7 +103,8 @@ class Slurmstepd final : public Machine, private PluginHost {
   }
 
   std::vector<Wait> waits() const override {
-    if (state_ == StepdState::reporting && step.is_batch()) return {controller.wait_for("the script's end to be accepted")};
+    if (state_ == StepdState::reporting && step.is_batch())
+      return {controller.wait_for("the script's end to be accepted")};
     if (state_ >= StepdState::ending) return completion_.waits();
     std::vector<Wait> waits = mpi_ ? mpi_->waits() : std::vector<Wait>{};
     if (tasks_.running_count() > 0) waits.push_back({"its tasks to exit", tasks_.running()});
@@ -251,7 +252,8 @@ class Slurmstepd final : public Machine, private PluginHost {
   void report_end(WaitStatus below) {
     advance(StepdCause::report);
     socket_->awaits_children = false;
-    const WaitStatus status = out_of_memory_ ? out_of_memory_status : tasks_.step_status(std::max(below, as_status(launch_error_)));
+    const WaitStatus status =
+        out_of_memory_ ? out_of_memory_status : tasks_.step_status(std::max(below, as_status(launch_error_)));
     if (step.is_batch()) return report_script(status, 1);
     completion_.report(status, [this] { os().exit({}); });
   }

@@ -96,7 +96,8 @@ void add_shape_options(OptionReader& reader, Shape& shape, const Hosts& hosts) {
     const auto ends = split(value, '-');
     shape.min_nodes = parse_node_count(ends.front());
     shape.max_nodes = parse_node_count(ends.back());
-    if (ends.size() > 2 || shape.min_nodes > shape.max_nodes) throw InputError("expected a count, or a range such as 2-4");
+    if (ends.size() > 2 || shape.min_nodes > shape.max_nodes)
+      throw InputError("expected a count, or a range such as 2-4");
   });
   reader.add("ntasks,n=", [&](Text value) { shape.tasks = parse_count(value); });
   reader.add("ntasks-per-node=", [&](Text value) { shape.tasks_per_node = parse_count(value); });
@@ -146,10 +147,12 @@ void add_job_options(OptionReader& reader, JobRequest& job, const Hosts& hosts) 
 void check_shape(const Shape& shape, const Config& config) {
   constexpr std::uint64_t most_cpus_per_node = 65'533;
   if (shape.max_nodes > 0 && shape.required.size() > shape.max_nodes) {
-    throw InputError(fmt::format("--nodelist names {} hosts, but --nodes allows {}", shape.required.size(), shape.max_nodes));
+    throw InputError(
+        fmt::format("--nodelist names {} hosts, but --nodes allows {}", shape.required.size(), shape.max_nodes));
   }
   for (const HostId host : shape.required) {
-    if (std::ranges::binary_search(shape.excluded, host)) throw InputError("--nodelist and --exclude name the same host");
+    if (std::ranges::binary_search(shape.excluded, host))
+      throw InputError("--nodelist and --exclude name the same host");
   }
   const std::uint64_t nodes = std::min<std::uint64_t>(std::max(shape.max_nodes, 1U), config.nodes.size());
   if (std::max<std::uint64_t>(shape.tasks, nodes * shape.tasks_per_node) > most_tasks) {

@@ -34,13 +34,15 @@ Command read_scancel(const CommandLine& line, const Installation& site, Catalog&
   reader.add("batch,b", [&](const std::string&) { scope = SignalScope::batch_shell; });
   reader.add("full,f", [&](const std::string&) { scope = SignalScope::batch_and_steps; });
   reader.ignore("ctld hurry,H quiet,Q verbose,v");
-  reader.refuse("account,A= interactive,i jobname= me name,n= nodelist,w= partition,p= qos,q= reservation,R= state,t= user,u=");
+  reader.refuse(
+      "account,A= interactive,i jobname= me name,n= nodelist,w= partition,p= qos,q= reservation,R= state,t= user,u=");
 
   std::vector<msg::Body> requests;
   for (const std::string& word : reader.read(arguments_of(line), false)) {
     for (const std::string_view id : split(word, ',')) {
       const auto step = parse_step_id(id);
-      requests.push_back(step ? msg::Body(msg::CancelStep{*step, signal}) : msg::KillJob{parse_count(id), signal, scope});
+      requests.push_back(step ? msg::Body(msg::CancelStep{*step, signal})
+                              : msg::KillJob{parse_count(id), signal, scope});
     }
   }
   if (requests.empty()) throw InputError("scancel needs a job or a step, such as 1 or 1.0");
@@ -66,7 +68,8 @@ Command read_sinfo(const CommandLine& line, const Installation& site, Catalog& c
   reader.ignore("all,a exact,e format,o= Format,O= long,l noheader,h sort,S= summarize,s");
   reader.refuse("dead,d iterate,i= list-reasons,R nodes,n= partition,p= responding,r states,t=");
   expect_no_words(reader.read(arguments_of(line), false));
-  return operator_command(site, "sinfo", {msg::list(Table::partitions, false, {}), msg::list(Table::nodes, by_node, {})});
+  return operator_command(site, "sinfo",
+                          {msg::list(Table::partitions, false, {}), msg::list(Table::nodes, by_node, {})});
 }
 
 Command read_sattach(const CommandLine& line, const Installation& site, Catalog& catalog) {

@@ -1,10 +1,9 @@
 #include "sim/launchers/slurm/option_reader.h"
 
-#include <getopt.h>
-
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <getopt.h>
 
 #include "models/core/text.h"
 
@@ -13,7 +12,9 @@ namespace {
 
 constexpr int first_long_code = 256;
 
-std::string long_name(std::string_view spelling) { return std::string(spelling.substr(0, spelling.find_first_of(",=?"))); }
+std::string long_name(std::string_view spelling) {
+  return std::string(spelling.substr(0, spelling.find_first_of(",=?")));
+}
 
 // The tables that getopt_long reads.
 struct GetoptTables {
@@ -21,7 +22,9 @@ struct GetoptTables {
     for (const Option& option : options) names.push_back(long_name(option.spelling));
     for (std::size_t i = 0; i < options.size(); ++i) {
       const std::string& spelling = options[i].spelling;
-      const int takes = spelling.ends_with('=') ? required_argument : spelling.ends_with('?') ? optional_argument : no_argument;
+      const int takes = spelling.ends_with('=')   ? required_argument
+                        : spelling.ends_with('?') ? optional_argument
+                                                  : no_argument;
       const std::size_t comma = spelling.find(',');
       const int code = comma == std::string::npos ? first_long_code + static_cast<int>(i) : spelling[comma + 1];
       entries.push_back({names[i].c_str(), takes, nullptr, code});
@@ -47,14 +50,16 @@ void OptionReader::add_flag(std::string spelling, bool& into) {
 
 void OptionReader::ignore(std::string_view spellings) {
   for (const std::string_view spelling : split(spellings, ' ')) {
-    add(std::string(spelling),
-        [this, spelling](const std::string&) { catalog_.ignore(fmt::format("{} --{}", command_, long_name(spelling))); });
+    add(std::string(spelling), [this, spelling](const std::string&) {
+      catalog_.ignore(fmt::format("{} --{}", command_, long_name(spelling)));
+    });
   }
 }
 
 void OptionReader::refuse(std::string_view spellings) {
   for (const std::string_view spelling : split(spellings, ' ')) {
-    add(std::string(spelling), [](const std::string&) { throw InputError("it would change the outcome, and is not modelled"); });
+    add(std::string(spelling),
+        [](const std::string&) { throw InputError("it would change the outcome, and is not modelled"); });
   }
 }
 
@@ -70,11 +75,13 @@ std::vector<std::string> OptionReader::read(std::span<const std::string> words, 
   // Options are applied afterwards, since applying one may read another line.
   std::vector<std::pair<std::size_t, std::string>> found;
   optind = 0;
-  for (int code = 0; (code = getopt_long(argc, argv.data(), tables.letters.c_str(), tables.entries.data(), nullptr)) != -1;) {
+  for (int code = 0;
+       (code = getopt_long(argc, argv.data(), tables.letters.c_str(), tables.entries.data(), nullptr)) != -1;) {
     if (code == ':') throw InputError(fmt::format("{} {} needs a value", command_, argv[optind - 1]));
     if (code == '?') {
       const std::string_view word = argv[optind - 1];
-      if (!word.starts_with("--")) throw InputError(fmt::format("unknown {} option '-{}'", command_, static_cast<char>(optopt)));
+      if (!word.starts_with("--"))
+        throw InputError(fmt::format("unknown {} option '-{}'", command_, static_cast<char>(optopt)));
       if (optopt != 0) throw InputError(fmt::format("{} {} takes no value", command_, long_name(word)));
       const std::vector<std::string_view> names(tables.names.begin(), tables.names.end());
       throw InputError(unknown_name(command_ + " option", long_name(word.substr(2)), names));

@@ -53,7 +53,8 @@ std::optional<Script::Line> read_script_line(std::string_view text, Environment&
   if (word == "kill") {
     const bool named = arguments.size() == 2 && arguments.front().starts_with('-');
     const auto signal = named ? parse_signal(arguments.front().substr(1)) : Signal::term;
-    if (!signal || arguments.size() != (named ? 2 : 1) || arguments.back() != "$$") throw InputError("expected kill -SIGNAL $$");
+    if (!signal || arguments.size() != (named ? 2 : 1) || arguments.back() != "$$")
+      throw InputError("expected kill -SIGNAL $$");
     return Script::KillSelf{*signal};
   }
   if (!catalog.is_command(word)) return Script::Run{catalog.program(line.argv), line.background};
@@ -67,7 +68,8 @@ std::shared_ptr<const Script> read_script(std::string name, const std::vector<Pl
   std::string& depth = exported[std::string(depth_variable)];
   depth += '+';
   if (depth.size() > deepest_nesting) {
-    throw InputError(fmt::format("scripts may submit scripts only {} deep, so none may submit itself", deepest_nesting));
+    throw InputError(
+        fmt::format("scripts may submit scripts only {} deep, so none may submit itself", deepest_nesting));
   }
   std::vector<Script::Line> lines;
   for (const PlacedText& line : text) {

@@ -15,7 +15,8 @@ using Words = std::span<const std::string>;
 
 // The position of `word` in `names`, in any letter case.
 std::size_t choose(std::string_view what, std::string_view word, std::initializer_list<std::string_view> names) {
-  const auto* found = std::ranges::find_if(names, [&](std::string_view name) { return equal_ignoring_case(name, word); });
+  const auto* found =
+      std::ranges::find_if(names, [&](std::string_view name) { return equal_ignoring_case(name, word); });
   if (found == names.end()) throw InputError(unknown_name(what, word, {names.begin(), names.size()}));
   return found - names.begin();
 }
@@ -32,7 +33,8 @@ class Assignments {
   }
 
   std::optional<std::string> take(std::string_view key) {
-    const auto found = std::ranges::find_if(left_, [&](const auto& pair) { return equal_ignoring_case(pair.first, key); });
+    const auto found =
+        std::ranges::find_if(left_, [&](const auto& pair) { return equal_ignoring_case(pair.first, key); });
     if (found == left_.end()) return std::nullopt;
     std::string value = std::move(found->second);
     left_.erase(found);
@@ -52,14 +54,16 @@ msg::UpdateNode node_update(const std::string& names, Assignments& settings, con
   const auto state = static_cast<To>(
       choose("node state", settings.take("State").value_or(""), {"DOWN", "DRAIN", "UNDRAIN", "RESUME", "IDLE"}));
   const auto reason = settings.take("Reason");
-  if (!reason && (state == To::down || state == To::drain)) throw InputError("scontrol needs a Reason to take a node out");
+  if (!reason && (state == To::down || state == To::drain))
+    throw InputError("scontrol needs a Reason to take a node out");
   return {equal_ignoring_case(names, "ALL") ? hosts.nodes() : hosts.expand(names), state, reason.value_or("")};
 }
 
 msg::UpdateJob job_update(const std::string& id, Assignments& settings) {
   msg::UpdateJob update{.job = parse_count(id), .partition = settings.take("Partition")};
   if (const auto limit = settings.take("TimeLimit")) {
-    if (limit->starts_with('+') || limit->starts_with('-')) throw InputError("give the whole TimeLimit, not a change to it");
+    if (limit->starts_with('+') || limit->starts_with('-'))
+      throw InputError("give the whole TimeLimit, not a change to it");
     update.time_limit = parse_time_limit(*limit);
   }
   if (const auto requeue = settings.take("Requeue")) update.requeue = parse_count(*requeue, 0) > 0;
@@ -98,10 +102,12 @@ msg::Body read_update(Words words, const Hosts& hosts) {
 }
 
 msg::Body read_show(Words words) {
-  if (words.empty() || words.size() > 2) throw InputError("expected scontrol show config, job, step, node or partition");
+  if (words.empty() || words.size() > 2)
+    throw InputError("expected scontrol show config, job, step, node or partition");
   std::string_view entity = words.front();
   if (entity.ends_with('s')) entity.remove_suffix(1);
-  const auto table = static_cast<Table>(choose("thing to show", entity, {"config", "job", "step", "node", "partition"}));
+  const auto table =
+      static_cast<Table>(choose("thing to show", entity, {"config", "job", "step", "node", "partition"}));
   return msg::list(table, true, words.size() == 2 ? words.back() : "");
 }
 
@@ -153,9 +159,10 @@ Command read_scontrol(const CommandLine& line, const Installation& site, Catalog
   OptionReader reader("scontrol", catalog);
   reader.ignore("all,a details,d oneliner,o quiet,Q verbose,v");
   const std::vector<std::string> words = reader.read(arguments_of(line), false);
-  const auto verb = static_cast<Verb>(choose("scontrol command", words.empty() ? "" : words.front(),
-                                             {"update", "show", "ping", "reconfigure", "reconfig", "shutdown", "takeover",
-                                              "suspend", "resume", "requeue", "requeuehold", "hold", "release"}));
+  const auto verb =
+      static_cast<Verb>(choose("scontrol command", words.empty() ? "" : words.front(),
+                               {"update", "show", "ping", "reconfigure", "reconfig", "shutdown", "takeover", "suspend",
+                                "resume", "requeue", "requeuehold", "hold", "release"}));
   return operator_command(site, "scontrol", read_requests(verb, Words(words).subspan(1), catalog.hosts()));
 }
 

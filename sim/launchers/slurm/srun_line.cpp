@@ -37,7 +37,8 @@ void add_srun_options(OptionReader& reader, SrunOptions& options) {
   reader.add("jobid=", [&](Text value) { options.job_id = parse_count(value); });
   reader.add("immediate,I?", [&](Text value) { options.immediate = (value.empty() ? 1 : parse_count(value)) * 1s; });
   reader.add("wait,W=", [&](Text value) { options.wait = parse_count(value, 0) * 1s; });
-  reader.add("kill-on-bad-exit,K?", [&](Text value) { options.kill_on_bad_exit = value.empty() || parse_count(value, 0) > 0; });
+  reader.add("kill-on-bad-exit,K?",
+             [&](Text value) { options.kill_on_bad_exit = value.empty() || parse_count(value, 0) > 0; });
   reader.add("output,o=", [&](Text value) { options.output = value == "all" ? "" : value; });
   reader.add_flag("label,l", options.label);
   reader.add_flag("quit-on-interrupt", options.quit_on_interrupt);
@@ -45,7 +46,8 @@ void add_srun_options(OptionReader& reader, SrunOptions& options) {
   reader.add_flag("overlap?", options.step.overlap);
   reader.ignore("accel-bind= cpu-bind= cpu_bind= preserve-env,E pty slurmd-debug= threads,T= unbuffered,u whole x11?");
   reader.refuse(
-      "bcast? disable-status,X epilog= het-group= msg-timeout= multi-prog no-allocate,Z prolog= relative,r= resv-ports? "
+      "bcast? disable-status,X epilog= het-group= msg-timeout= multi-prog no-allocate,Z prolog= relative,r= "
+      "resv-ports? "
       "task-epilog= task-prolog=");
 }
 
