@@ -105,6 +105,12 @@ struct Found {  // something bad that the real launcher also does
 struct ExitCodeChosen {  // just before a command exits
   std::string_view rule;
 };
+struct Measured {  // one row of a benchmark that the modelled software runs
+  std::string_view table;
+  Bytes size;
+  std::uint32_t repetitions;
+  Duration mean;
+};
 
 // For invariants.
 
@@ -132,8 +138,8 @@ struct RecordsReloaded {};  // a controller starts from saved state, which may u
 using Fact =
     std::variant<fact::Started, fact::Exited, fact::Signalled, fact::Sent, fact::Received, fact::Read,
                  fact::Disconnected, fact::TimerFired, fact::FaultFired, fact::Transition, fact::Marked, fact::Printed,
-                 fact::Placed, fact::PhaseReached, fact::Noted, fact::Found, fact::ExitCodeChosen, fact::CpusHeld,
-                 fact::TaskLaunched, fact::JobEnded, fact::RecordsReloaded>;
+                 fact::Placed, fact::PhaseReached, fact::Noted, fact::Found, fact::ExitCodeChosen, fact::Measured,
+                 fact::CpusHeld, fact::TaskLaunched, fact::JobEnded, fact::RecordsReloaded>;
 
 using EventId = std::uint64_t;  // from 1; 0 is none
 

@@ -4,6 +4,7 @@
 #include <any>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "models/core/layout.h"
@@ -12,6 +13,11 @@
 namespace launchsim {
 
 using Environment = std::map<std::string, std::string, std::less<>>;
+
+inline std::optional<std::string> variable(const Environment& environment, std::string_view name) {
+  const auto found = environment.find(name);
+  return found != environment.end() ? std::optional(found->second) : std::nullopt;
+}
 
 // What a task's parent process serves it.
 enum class PmiFlavour : std::uint8_t { none, pmi2, pmix };

@@ -16,11 +16,11 @@ constexpr int mpi_err_spawn = 50;
 constexpr Duration lost_server_grace = 1s;  // libpmix holds the event back that long
 
 bool mca_flag(const Caller& caller, std::string_view name, bool otherwise) {
-  const auto found = caller.group.environment.find(name);
-  if (found == caller.group.environment.end()) return otherwise;
-  if (const auto number = parse_integer<int>(found->second)) return *number != 0;
+  const auto text = variable(caller.group.environment, name);
+  if (!text) return otherwise;
+  if (const auto number = parse_integer<int>(*text)) return *number != 0;
   for (const std::string_view yes : {"true", "t", "yes", "y", "enabled"}) {
-    if (equal_ignoring_case(found->second, yes)) return true;
+    if (equal_ignoring_case(*text, yes)) return true;
   }
   return false;
 }

@@ -30,6 +30,10 @@ class CommandRecord {
                      place(*placed.layout, hosts);
                    },
                    [&](const fact::Printed& printed) { print(printed); },
+                   [&](const fact::Measured& row) {
+                     benchmarks_[std::string(row.table)].push_back(
+                         {{"bytes", row.size}, {"repetitions", row.repetitions}, {"mean_s", to_seconds(row.mean)}});
+                   },
                    [](const auto&) {},
                },
                event.fact);
@@ -47,6 +51,7 @@ class CommandRecord {
                   {"output", output_},
                   {"output_files", output_files_},
                   {"output_lines", output_lines_}});
+    if (!benchmarks_.empty()) entry["benchmarks"] = benchmarks_;
     if (!started_) return;
     entry["started_s"] = to_seconds(*started_);
     for (const auto& [phase, duration] : phases_.durations(*started_, end_ ? end_->time : stop)) {
@@ -87,6 +92,7 @@ class CommandRecord {
   std::vector<std::string> output_;
   std::map<std::string, std::vector<std::string>> output_files_;
   std::uint64_t output_lines_ = 0;
+  std::map<std::string, std::vector<Json>> benchmarks_;
 };
 
 class CommandLog final : public Section {

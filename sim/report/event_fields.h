@@ -91,6 +91,12 @@ void list_fields(const Fact& fact, Sink& sink) {
                    sink.kind("exit_rule");
                    sink.text("rule", chosen.rule);
                  },
+                 [&](const fact::Measured& measured) {
+                   sink.kind("measurement");
+                   sink.text("table", measured.table);
+                   sink.number("bytes", static_cast<std::int64_t>(measured.size));
+                   sink.number("mean_ns", measured.mean.count());
+                 },
                  [&](const fact::CpusHeld& held) {
                    sink.kind("cpus_held");
                    sink.host("node", held.host);

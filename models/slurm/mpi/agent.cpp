@@ -17,6 +17,7 @@ void Agent::run() {
     next();
   }
   running_ = false;
+  settled_();
 }
 
 }  // namespace launchsim::slurm

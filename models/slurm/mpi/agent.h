@@ -10,6 +10,9 @@ namespace launchsim::slurm {
 
 class Agent {
  public:
+  // `settled` is called whenever it has nothing more that it can do.
+  explicit Agent(Callback settled = [] {}) : settled_(std::move(settled)) {}
+
   // Handles an input, and then what that has queued with `then`.
   template <class Input>
   void handle(Input&& input) {
@@ -33,6 +36,7 @@ class Agent {
  private:
   void run();
 
+  Callback settled_;
   std::list<Callback> steps_;
   std::list<Callback> inputs_;
   bool running_ = false;

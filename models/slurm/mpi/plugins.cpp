@@ -7,6 +7,7 @@
 #include "models/core/errors.h"
 #include "models/core/text.h"
 #include "models/slurm/mpi/pmi2/plugin.h"
+#include "models/slurm/mpi/pmix/plugin.h"
 #include "models/slurm/mpi/quirks.h"
 
 namespace launchsim::slurm {
@@ -32,6 +33,14 @@ std::span<const Quirk> mpi_quirks() {
   return all;
 }
 
+std::vector<const LifecycleTable*> mpi_lifecycles() {
+  std::vector<const LifecycleTable*> tables;
+  for (const fence::Algorithm& algorithm : fence::algorithms()) {
+    if (algorithm.lifecycle != nullptr) tables.push_back(algorithm.lifecycle);
+  }
+  return tables;
+}
+
 void print_plugin_error(MpiHost& host, std::string_view plugin, std::string_view text) {
   const Context& os = host.context();
   host.print_error(fmt::format("slurmstepd-{}: error: mpi/{}: {}", os.host_name(os.host()), plugin, text));
@@ -40,7 +49,12 @@ void print_plugin_error(MpiHost& host, std::string_view plugin, std::string_view
 SrunMpiFactory make_mpi_plugin(const MpiChoice& choice) {
   if (choice.name.empty() || choice.name == "none") return {};
   if (choice.name == "pmi2") return [choice](MpiHost& host) { return pmi2::make_srun_half(host, choice); };
-  static constexpr std::array<std::string_view, 2> names = {"none", "pmi2"};
+  if (choice.name == "pmix" || choice.name == "pmix_v4") {
+    Environment environment = choice.environment;
+    pmixp::read_settings(choice.mpi_conf, environment);  // refuses a bad mpi.conf before the run
+    return [choice](MpiHost& host) { return pmixp::make_srun_half(host, choice); };
+  }
+  static constexpr std::array<std::string_view, 4> names = {"none", "pmi2", "pmix", "pmix_v4"};
   throw InputError(unknown_name("MPI plugin", choice.name, names));
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/core/costs.h"
+#include "models/core/lifecycle.h"
 #include "models/core/quirks.h"
 #include "models/slurm/mpi/plugin.h"
 
@@ -21,6 +22,7 @@ struct MpiCosts {
 
 std::span<const CostField<MpiCosts>> mpi_cost_fields();
 std::span<const Quirk> mpi_quirks();
+std::vector<const LifecycleTable*> mpi_lifecycles();
 
 struct MpiChoice {
   std::string name;         // of --mpi or MpiDefault: none, pmi2, pmix or pmix_v4

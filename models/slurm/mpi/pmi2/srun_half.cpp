@@ -26,11 +26,6 @@ struct Spawner {
   pmi::Entries preputs;
 };
 
-std::optional<std::string> variable(const Environment& environment, std::string_view name) {
-  const auto found = environment.find(name);
-  return found != environment.end() ? std::optional(found->second) : std::nullopt;
-}
-
 std::uint32_t width_from(const Environment& environment, std::string_view name, std::uint32_t otherwise) {
   const auto width = parse_integer<std::uint32_t>(variable(environment, name).value_or("")).value_or(0);
   return width >= 2 ? width : otherwise;
