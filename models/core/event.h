@@ -82,6 +82,10 @@ struct Transition {
 struct Marked {
   std::string_view mark;
 };
+struct Checkpointed {  // every rank of a program has saved this much more work
+  Duration work;
+  Duration took;
+};
 struct Printed {  // a line of output, where it reaches the user
   std::string_view line;
   std::string_view file;  // empty for the command's terminal
@@ -139,7 +143,7 @@ using Fact =
     std::variant<fact::Started, fact::Exited, fact::Signalled, fact::Sent, fact::Received, fact::Read,
                  fact::Disconnected, fact::TimerFired, fact::FaultFired, fact::Transition, fact::Marked, fact::Printed,
                  fact::Placed, fact::PhaseReached, fact::Noted, fact::Found, fact::ExitCodeChosen, fact::Measured,
-                 fact::CpusHeld, fact::TaskLaunched, fact::JobEnded, fact::RecordsReloaded>;
+                 fact::CpusHeld, fact::TaskLaunched, fact::JobEnded, fact::RecordsReloaded, fact::Checkpointed>;
 
 using EventId = std::uint64_t;  // from 1; 0 is none
 

@@ -1,5 +1,7 @@
 #include <array>
 
+#include <fmt/format.h>
+
 #include "models/core/errors.h"
 #include "models/core/quantity.h"
 #include "models/rank/program.h"
@@ -27,7 +29,7 @@ Step sleep_step(std::span<const std::string> arguments) {
 }  // namespace
 
 std::span<const std::string_view> builtin_names() {
-  static constexpr std::array<std::string_view, 4> names = {"true", "false", "hostname", "sleep"};
+  static constexpr std::array<std::string_view, 5> names = {"true", "false", "hostname", "sleep", "work"};
   return names;
 }
 
@@ -40,6 +42,7 @@ std::shared_ptr<const Program> builtin_program(std::string_view name, std::span<
   if (name == "false") return of_one_step(parse_step("exit 1"));
   if (name == "hostname") return of_one_step(parse_step("hostname"));
   if (name == "sleep") return of_one_step(sleep_step(arguments));
+  if (name == "work") return of_one_step(parse_step(fmt::format("work {}", fmt::join(arguments, " "))));
   return nullptr;
 }
 

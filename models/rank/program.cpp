@@ -71,7 +71,7 @@ Program::Program(std::string name, std::vector<Part> parts, const Costs& costs)
 
 std::unique_ptr<Machine> Program::instantiate(Context& os, const std::shared_ptr<const TaskGroup>& group,
                                               Rank rank) const {
-  return std::make_unique<ScriptedRank>(os, group, rank, steps_of(rank), costs_);
+  return std::make_unique<ScriptedRank>(os, group, rank, steps_of(rank), costs_, checkpoints_);
 }
 
 std::span<const Step> Program::steps_of(Rank rank) const {

@@ -9,6 +9,7 @@
 #include "models/core/executable.h"
 #include "models/rank/costs.h"
 #include "models/rank/step.h"
+#include "models/rank/work.h"
 
 namespace launchsim::rank {
 
@@ -48,11 +49,13 @@ class Program final : public Executable {
   std::vector<Range> ranges_;  // ascending
   std::span<const Step> other_steps_;
   Costs costs_;
+  mutable Checkpoints checkpoints_;  // not part of the program, but of the file system that it writes to
 };
 
 std::span<const std::string_view> builtin_names();
 
-// `true`, `false`, `hostname` or `sleep N`; null for any other name. Throws InputError if the arguments are wrong.
+// `true`, `false`, `hostname`, `sleep N` or `work ...`; null for any other name. Throws InputError if the arguments are
+// wrong.
 std::shared_ptr<const Program> builtin_program(std::string_view name, std::span<const std::string> arguments,
                                                const Costs& costs = {});
 

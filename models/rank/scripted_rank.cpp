@@ -1,5 +1,6 @@
 #include "models/rank/scripted_rank.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace launchsim::rank {
@@ -36,6 +37,10 @@ Progress ScriptedRank::perform(const Step& step) {
   switch (step.verb) {
     case Verb::sleep:
       os().after(step.duration, "sleep", [this] { resume(Progress::done); });
+      return Progress::waiting;
+    case Verb::work:
+      checkpoints_.work(os(), *group_, step, std::ranges::count(steps_.first(current_), Verb::work, &Step::verb),
+                        [this] { resume(Progress::done); });
       return Progress::waiting;
     case Verb::hang:
       return Progress::waiting;

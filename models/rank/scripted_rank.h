@@ -5,14 +5,20 @@
 
 #include "models/rank/library.h"
 #include "models/rank/mpi_barrier.h"
+#include "models/rank/work.h"
 
 namespace launchsim::rank {
 
 class ScriptedRank final : public Machine {
  public:
   ScriptedRank(Context& context, std::shared_ptr<const TaskGroup> group, Rank rank, std::span<const Step> steps,
-               const Costs& costs)
-      : Machine(context), group_(std::move(group)), steps_(steps), costs_(costs), rank_(rank) {}
+               const Costs& costs, Checkpoints& checkpoints)
+      : Machine(context),
+        group_(std::move(group)),
+        steps_(steps),
+        costs_(costs),
+        checkpoints_(checkpoints),
+        rank_(rank) {}
 
   void on_start() override { run(); }
   void on_bytes(ProcessId from, std::string_view bytes) override;
@@ -38,6 +44,7 @@ class ScriptedRank final : public Machine {
   std::shared_ptr<const TaskGroup> group_;
   std::span<const Step> steps_;
   const Costs& costs_;
+  Checkpoints& checkpoints_;
   std::unique_ptr<Library> library_;
   std::unique_ptr<MpiBarrier> barrier_;
   Rank rank_;

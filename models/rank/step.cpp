@@ -87,6 +87,15 @@ void read_handler(Arguments& arguments, Step& step) {
   read_code(arguments, step);
 }
 
+void read_work(Arguments& arguments, Step& step) {
+  step.from_workload = arguments.accept("$RUN_TIME");
+  if (!step.from_workload) step.duration = parse_duration(arguments.word());
+  if (!arguments.accept("every")) return;
+  step.checkpoint_period = parse_duration(arguments.word());
+  if (step.checkpoint_period < 1s) arguments.refuse("checkpoints are at least 1s apart");
+  if (arguments.accept("takes")) step.checkpoint_time = parse_duration(arguments.word());
+}
+
 void read_pair(Arguments& arguments, Step& step) {
   step.name = arguments.word();
   step.value = arguments.word();
@@ -135,6 +144,10 @@ struct Form {
 
 constexpr auto forms = std::to_array<Form>({
     {Verb::sleep, read_duration, {"sleep", "DURATION", "Waits until that much time has passed, stopped or not."}},
+    {Verb::work,
+     read_work,
+     {"work", "DURATION|$RUN_TIME [every DURATION [takes DURATION]]",
+      "Computes for that long, with a checkpoint `every` so often. A restarted job carries on from the last one."}},
     {Verb::hang, read_nothing, {"hang", "", "Waits for ever."}},
     {Verb::exit, read_code, {"exit", "CODE", "Exits with that code."}},
     {Verb::raise, read_signal, {"raise", "SIGNAL", "Sends the signal to itself."}},

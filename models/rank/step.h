@@ -14,6 +14,7 @@ namespace launchsim::rank {
 
 enum class Verb : std::uint8_t {
   sleep,
+  work,
   hang,
   exit,
   raise,
@@ -77,10 +78,13 @@ struct Step {
   Verb verb = Verb::hang;
   bool first_attempt_only = false;
   bool wait = false;
+  bool from_workload = false;  // in place of `duration`
   Peers peers = Peers::one;
   Signal signal = Signal::term;
   int number = 0;  // an exit code, a PMI version, a rank or an index
   Duration duration{};
+  Duration checkpoint_period = never;
+  Duration checkpoint_time{};
   Bytes size = 0;
   std::string name;  // a mark, key, service or job; the text of print
   std::string value;

@@ -17,6 +17,9 @@ using NodeIndex = std::uint32_t;  // position in Config::nodes
 inline constexpr std::uint32_t unlimited = std::numeric_limits<std::uint32_t>::max();
 inline constexpr NodeIndex no_node = unlimited;
 
+using SwitchIndex = std::uint32_t;  // position in Config::switches
+inline constexpr SwitchIndex no_switch = unlimited;
+
 struct NodeConfig {
   enum class Start : std::uint8_t { usable, down, drain, future };
 
@@ -28,6 +31,7 @@ struct NodeConfig {
   std::uint32_t weight = 1;
   std::vector<std::string> features;
   Start start = Start::usable;
+  SwitchIndex leaf = no_switch;
 };
 
 enum class PartitionState : std::uint8_t { up, down, drain, inactive };
@@ -45,14 +49,14 @@ struct PartitionConfig {
   OverSubscribe oversubscribe = OverSubscribe::no;
   std::uint32_t max_share = 4;  // the count in YES:4 or FORCE:4
   std::uint32_t priority_tier = 1;
+  Bytes default_memory_per_cpu = 0;  // the cluster's two, unless the partition gives either
+  Bytes default_memory_per_node = 0;
 };
 
-// A line of topology.conf.
+// A line of topology.conf. A node or switch that is listed under several switches belongs to the first.
 struct SwitchConfig {
   std::string name;
-  std::uint32_t level = 0;              // 0 for a leaf
-  std::vector<std::uint32_t> children;  // positions in Config::switches
-  std::vector<NodeIndex> nodes;         // of a leaf, ascending
+  SwitchIndex parent = no_switch;
 };
 
 struct Config {
@@ -92,8 +96,6 @@ struct Config {
 
   bool consumable = false;         // select/cons_tres or cons_res, which hand out CPUs, in place of select/linear
   bool consumable_memory = false;  // SelectTypeParameters names Memory
-  Bytes default_memory_per_cpu = 0;
-  Bytes default_memory_per_node = 0;
 
   bool backfill = true;
   // SchedulerParameters.

@@ -101,6 +101,27 @@ Lines job_lines(const Json& jobs) {
   return abridged(lines, 6);
 }
 
+Lines workload_lines(const Json& workload) {
+  const auto count = [&](const char* key) { return plain(workload[key]); };
+  Lines lines{fmt::format("{} completed, {} failed, {} unfinished, {} rejected; {} restarts", count("completed"),
+                          count("failed"), count("unfinished"), count("rejected"), count("restarts"))};
+  for (const std::string time : {"wait", "launch", "detection"}) {
+    const Json& spread = workload[time + "_s"];
+    if (spread["count"] == 0) continue;
+    lines.push_back(
+        fmt::format("{}: median {}, 99th percentile {}", time, span_of(spread["p50"]), span_of(spread["p99"])));
+  }
+  lines.push_back(fmt::format("utilisation {:.1f}%, controller load {:.3g}%",
+                              100 * workload["utilisation"].get<double>(),
+                              100 * workload["controller_load"].get<double>()));
+  Lines uses;
+  for (const auto& use : workload["node_time_s"].items()) {
+    if (use.value() > 0) uses.push_back(fmt::format("{} {:.2f}", use.key(), use.value().get<double>() / 3600));
+  }
+  if (!uses.empty()) lines.push_back(fmt::format("node-hours: {}", fmt::join(uses, ", ")));
+  return lines;
+}
+
 Lines timeline_lines(const Json& timeline) {
   Lines lines;
   for (const Json& entry : timeline) {
@@ -149,11 +170,17 @@ std::string account_of(const Json& result) {
   if (const std::string description = result["description"]; !description.empty()) page.push_back(description);
   add_commands(page, result);
   add_block(page, "Jobs", job_lines(result["jobs"]));
+  if (result.contains("workload")) add_block(page, "Workload", workload_lines(result["workload"]));
   add_block(page, "Timeline", timeline_lines(result["timeline"]));
   add_block(page, "Findings", finding_lines(result["findings"]));
   add_block(page, "Expectations", check_lines(result));
   if (!page.empty()) page.emplace_back();
   if (!result["ignored"].empty()) page.push_back("Ignored: " + comma_list(result["ignored"]));
+  if (const Json& profile = result["profile"]; profile["extrapolated"] == true) {
+    page.push_back(fmt::format("Times are extrapolated: the profile '{}' was fitted on up to {} nodes and {} ranks",
+                               plain(profile["name"]), plain(profile["fitted_up_to"]["nodes"]),
+                               plain(profile["fitted_up_to"]["ranks"])));
+  }
   if (!result["approximations"].empty()) {
     page.push_back("Shortcuts, which --exact turns off: " + comma_list(result["approximations"]));
   }

@@ -115,6 +115,11 @@ void list_fields(const Fact& fact, Sink& sink) {
                    sink.number("job", ended.job);
                    sink.number("attempt", ended.attempt);
                  },
+                 [&](const fact::Checkpointed& saved) {
+                   sink.kind("checkpoint");
+                   sink.number("work_ns", saved.work.count());
+                   sink.number("took_ns", saved.took.count());
+                 },
                  [&](fact::RecordsReloaded) { sink.kind("reload"); },
              },
              fact);

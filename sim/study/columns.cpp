@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "models/core/text.h"
+#include "sim/launchers/slurm/workload/job_ledger.h"
 #include "sim/report/critical_path.h"
 #include "sim/report/phase_clock.h"
 
@@ -44,19 +45,19 @@ void add_command_columns(const std::string& name, bool with_path, std::vector<Co
 }
 
 void add_workload_columns(std::vector<Column>& columns) {
-  for (const std::string key : {"submitted", "rejected", "completed", "failed", "unfinished", "restarts"}) {
+  for (const std::string key :
+       {"submitted", "rejected", "completed", "failed", "unfinished", "restarts", "false_failures"}) {
     columns.push_back({"workload_" + key, "/workload/" + key});
   }
-  for (const char* time : {"wait", "launch"}) {
+  for (const char* time : {"wait", "launch", "detection"}) {
     for (const char* rank : {"p50", "p90", "p99", "max"}) {
       columns.push_back({fmt::format("{}_{}_s", time, rank), fmt::format("/workload/{}_s/{}", time, rank)});
     }
   }
-  for (const std::string key : {"utilisation", "controller_load", "controller_rpcs"}) {
+  for (const std::string key : {"utilisation", "controller_load", "controller_messages"}) {
     columns.push_back({key, "/workload/" + key});
   }
-  for (const char* use :
-       {"useful", "checkpoints", "lost_work", "detection", "clean_up", "requeue_delay", "launch", "relaunch"}) {
+  for (const std::string_view use : slurm::time_use_names) {
     columns.push_back({fmt::format("{}_node_s", use), fmt::format("/workload/node_time_s/{}", use)});
   }
 }

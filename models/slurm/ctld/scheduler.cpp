@@ -25,11 +25,11 @@ std::uint32_t free_cpus(const NodeUsage& usage, std::uint32_t cpus, bool whole, 
   return whole && usage.running > 0 ? 0 : cpus - std::min(cpus, usage.cpus);
 }
 
-std::uint32_t cpus_within_memory(const Config& config, const JobRequest& request, const NodeConfig& node, Bytes used,
+std::uint32_t cpus_within_memory(const Controller& ctld, const Job& job, const NodeConfig& node, Bytes used,
                                  std::uint32_t cpus) {
   const Bytes free = node.memory - std::min(node.memory, used);
-  const Bytes fixed = memory_needed(config, request, node, 0);
-  const Bytes per_cpu = memory_needed(config, request, node, 1) - fixed;
+  const Bytes fixed = memory_needed(ctld, job, node, 0);
+  const Bytes per_cpu = memory_needed(ctld, job, node, 1) - fixed;
   if (fixed > free) return 0;
   return per_cpu == 0 ? cpus : static_cast<std::uint32_t>(std::min<Bytes>(cpus, free / per_cpu));
 }
@@ -48,7 +48,7 @@ std::vector<Offer> gather_offers(const Controller& ctld, const Job& job, Horizon
     const NodeUsage& usage = horizon == Horizon::now ? ctld.records->usage[index] : unused;
     std::uint32_t cpus = free_cpus(usage, node.cpus, whole, share);
     if (cpus == 0 || (allowed && !allowed(index)) || !suits(request, node)) continue;
-    cpus = cpus_within_memory(ctld.config, request, node, usage.memory, cpus);
+    cpus = cpus_within_memory(ctld, job, node, usage.memory, cpus);
     if (cpus == 0 || (whole && cpus < node.cpus)) continue;
     offers.push_back({index, cpus, node.weight, std::ranges::binary_search(request.shape.required, node.host)});
   }

@@ -4,8 +4,7 @@ namespace launchsim::slurm {
 namespace {
 
 Bytes memory_held(const Controller& ctld, const Job& job, std::size_t place) {
-  return memory_needed(ctld.config, *job.request, ctld.config.nodes[node_at(ctld, job, place)],
-                       job.holding.allocation->cpus[place]);
+  return memory_needed(ctld, job, ctld.config.nodes[node_at(ctld, job, place)], job.holding.allocation->cpus[place]);
 }
 
 void change_cpus(Controller& ctld, const Job& job, std::size_t place, int sign) {
@@ -22,12 +21,14 @@ void change_cpus(Controller& ctld, const Job& job, std::size_t place, int sign) 
 
 }  // namespace
 
-Bytes memory_needed(const Config& config, const JobRequest& request, const NodeConfig& node, std::uint32_t cpus) {
-  if (!config.consumable_memory) return 0;
+Bytes memory_needed(const Controller& ctld, const Job& job, const NodeConfig& node, std::uint32_t cpus) {
+  if (!ctld.config.consumable_memory) return 0;
+  const JobRequest& request = *job.request;
+  const PartitionConfig& partition = ctld.records->partitions[job.partition];
   if (request.memory_per_node) return *request.memory_per_node > 0 ? *request.memory_per_node : node.memory;
   if (request.memory_per_cpu > 0) return request.memory_per_cpu * cpus;
-  if (config.default_memory_per_cpu > 0) return config.default_memory_per_cpu * cpus;
-  return config.default_memory_per_node > 0 ? config.default_memory_per_node : node.memory;
+  if (partition.default_memory_per_cpu > 0) return partition.default_memory_per_cpu * cpus;
+  return partition.default_memory_per_node > 0 ? partition.default_memory_per_node : node.memory;
 }
 
 NodeIndex node_at(const Controller& ctld, const Job& job, std::size_t place) {

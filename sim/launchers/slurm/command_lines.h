@@ -1,6 +1,7 @@
 // Slurm's commands from the lines that people type. Each reader throws InputError.
 #pragma once
 
+#include "models/slurm/commands/sbatch.h"
 #include "models/slurm/installation.h"
 #include "models/slurm/mpi/plugins.h"
 #include "sim/launchers/launcher.h"
@@ -8,6 +9,7 @@
 namespace launchsim::slurm {
 
 Command read_srun(const CommandLine& line, const Installation& site, const MpiCosts& mpi_costs, Catalog& catalog);
+SbatchOptions read_sbatch_options(const CommandLine& line, const Installation& site, Catalog& catalog);
 Command read_sbatch(const CommandLine& line, const Installation& site, Catalog& catalog);
 
 Command read_scancel(const CommandLine& line, const Installation& site, Catalog& catalog);

@@ -94,7 +94,7 @@ void read_directives(const OptionReader& reader, const std::vector<PlacedText>& 
 
 }  // namespace
 
-Command read_sbatch(const CommandLine& line, const Installation& site, Catalog& catalog) {
+SbatchOptions read_sbatch_options(const CommandLine& line, const Installation& site, Catalog& catalog) {
   using Text = const std::string&;
   auto job = std::make_shared<JobRequest>();
   SbatchOptions options{job};
@@ -123,7 +123,11 @@ Command read_sbatch(const CommandLine& line, const Installation& site, Catalog& 
   if (job->name.empty()) job->name = name;
   job->environment = line.environment;
   job->script = read_script(name, text, line.environment, catalog);
-  return sbatch_command(site, std::move(options));
+  return options;
+}
+
+Command read_sbatch(const CommandLine& line, const Installation& site, Catalog& catalog) {
+  return sbatch_command(site, read_sbatch_options(line, site, catalog));
 }
 
 }  // namespace launchsim::slurm

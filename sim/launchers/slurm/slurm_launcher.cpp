@@ -7,6 +7,7 @@
 #include "sim/launchers/slurm/command_lines.h"
 #include "sim/launchers/slurm/conf/reader.h"
 #include "sim/launchers/slurm/records_report.h"
+#include "sim/launchers/slurm/workload/workload.h"
 
 namespace launchsim::slurm {
 namespace {
@@ -21,7 +22,7 @@ class SlurmLauncher final : public Launcher {
                       "As in 22.05.7 and 22.05.8, notices about a step reach srun only on a host with a NodeName line.",
                       form::flag(site_.notices_need_node_name)});
     Vocabulary vocabulary{
-        .sections = {{"slurm", "Slurm's configuration.", form::object(std::move(fields))}},
+        .sections = {{"slurm", "Slurm's configuration.", form::object(std::move(fields))}, workload_.section()},
         .commands = {"srun", "sbatch", "scancel", "scontrol", "sattach", "squeue", "sinfo", "sstat"},
         .daemons = {"slurmctld", "slurmd", "slurmstepd"},
         .messages = msg::all_names(),
@@ -37,6 +38,7 @@ class SlurmLauncher final : public Launcher {
   void configure(Hosts& hosts, Catalog& catalog) override {
     site_.config = read_config(source_, hosts, catalog);
     site_.hostlist = [&hosts](std::span<const HostId> members) { return hosts.compress(members); };
+    workload_.configure(catalog);
   }
 
   Command parse(const CommandLine& line, Catalog& catalog) override {
@@ -50,7 +52,7 @@ class SlurmLauncher final : public Launcher {
     return word == "sinfo" ? read_sinfo(line, site_, catalog) : read_sstat(line, site_, catalog);
   }
 
-  void install(World& world, Catalog& /*catalog*/) override {
+  void install(World& world, Catalog& catalog) override {
     const Config& config = site_.config;
     for (const HostId host : config.controllers) {
       world.install_daemon(host, "slurmctld", [this](Context& os) { return make_slurmctld(os, site_, directory_); });
@@ -61,10 +63,12 @@ class SlurmLauncher final : public Launcher {
                            [this, node](Context& os) { return make_slurmd(os, site_, spools_[node]); });
     }
     world.add_patience([&config](bool disturbed) { return housekeeping_patience(config, disturbed); });
+    workload_.install(world, catalog);
   }
 
   void report(const World& /*world*/, const Catalog& /*catalog*/, Json& result) override {
     report_records(site_, directory_, result);
+    workload_.report(result);
   }
 
  private:
@@ -73,6 +77,7 @@ class SlurmLauncher final : public Launcher {
   MpiCosts mpi_costs_;
   StateDirectory directory_;
   std::vector<Spool> spools_;
+  Workload workload_{site_, directory_};
 };
 
 }  // namespace

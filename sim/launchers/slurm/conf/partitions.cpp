@@ -80,6 +80,11 @@ void take_sharing(ConfRecord& record, PartitionConfig& partition) {
   }
 }
 
+void take_default_memory(ConfRecord& record, PartitionConfig& partition) {
+  record.take_megabytes("DefMemPerCPU", partition.default_memory_per_cpu);
+  record.take_megabytes("DefMemPerNode", partition.default_memory_per_node);
+}
+
 PartitionConfig take_partition(const std::string& name, ConfRecord& record, const NodeSets& sets) {
   PartitionConfig partition{.name = name};
   if (const ConfPair* list = record.take("Nodes")) partition.nodes = sets.resolve(*list);
@@ -91,6 +96,7 @@ PartitionConfig take_partition(const std::string& name, ConfRecord& record, cons
   partition.max_time = take_partition_time(record, "MaxTime").value_or(never);
   partition.default_time = take_partition_time(record, "DefaultTime");
   take_sharing(record, partition);
+  take_default_memory(record, partition);
   record.take_number("Priority", partition.priority_tier);
   record.take_number("PriorityTier", partition.priority_tier);
   return partition;
@@ -98,8 +104,8 @@ PartitionConfig take_partition(const std::string& name, ConfRecord& record, cons
 
 }  // namespace
 
-void read_partitions(std::span<const ConfLine> lines, std::span<const ConfLine> node_sets, const Hosts& hosts,
-                     Omissions& omissions, Config& config) {
+void read_partitions(std::span<const ConfLine> lines, std::span<const ConfLine> node_sets, ConfRecord& settings,
+                     const Hosts& hosts, Omissions& omissions, Config& config) {
   NodeSets sets(hosts, config);
   for_each_record(node_sets, [&](const ConfPair& name, ConfRecord& record) {
     sets.define(name, record);
@@ -115,6 +121,13 @@ void read_partitions(std::span<const ConfLine> lines, std::span<const ConfLine> 
     config.partitions.push_back(std::move(partition));
   });
   if (config.partitions.empty()) config.partitions.push_back({.name = "all", .nodes = sets.all(), .is_default = true});
+  PartitionConfig cluster;
+  take_default_memory(settings, cluster);
+  for (PartitionConfig& partition : config.partitions) {
+    if (partition.default_memory_per_cpu != 0 || partition.default_memory_per_node != 0) continue;
+    partition.default_memory_per_cpu = cluster.default_memory_per_cpu;
+    partition.default_memory_per_node = cluster.default_memory_per_node;
+  }
 }
 
 }  // namespace launchsim::slurm

@@ -10,7 +10,7 @@
 namespace launchsim::slurm {
 
 // Without lines, one default partition holds every node.
-void read_partitions(std::span<const ConfLine> lines, std::span<const ConfLine> node_sets, const Hosts& hosts,
-                     Omissions& omissions, Config& config);
+void read_partitions(std::span<const ConfLine> lines, std::span<const ConfLine> node_sets, ConfRecord& settings,
+                     const Hosts& hosts, Omissions& omissions, Config& config);
 
 }  // namespace launchsim::slurm

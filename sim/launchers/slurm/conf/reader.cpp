@@ -116,11 +116,13 @@ void take_topology(ConfRecord& settings, const ConfFiles& files, Hosts& hosts, O
   }
   const ConfPair* plugin = settings.take("TopologyPlugin");
   const bool tree = plugin != nullptr && equal_ignoring_case(plugin->value, "topology/tree");
-  config.switches = read_switches(files.topology_lines(tree), hosts, config, omissions);
+  read_switches(files.topology_lines(tree), hosts, omissions, config);
   lay_cables(config, hosts.network());
   if (plugin != nullptr && config.switches.empty()) {
     omissions.ignore("TopologyPlugin", tree ? "there is no topology.conf beside slurm.conf" : "nodes form one row");
   }
+  if (!config.switches.empty())
+    omissions.ignore("TopologyPlugin", "only its choice of nodes: jobs get consecutive ones");
   config.route_by_topology = route && !config.switches.empty();
   if (route && config.switches.empty()) omissions.ignore("RoutePlugin", "there are no switches to follow");
 }
@@ -146,7 +148,7 @@ Config read_config(const ConfSource& source, Hosts& hosts, Catalog& catalog) {
   take_settings(lines.settings, omissions, config);
   read_nodes(lines.nodes, hosts, omissions, config);
   read_down_nodes(lines.down_nodes, hosts, omissions, config);
-  read_partitions(lines.partitions, lines.node_sets, hosts, omissions, config);
+  read_partitions(lines.partitions, lines.node_sets, lines.settings, hosts, omissions, config);
   read_controllers(lines, hosts, config);
   take_topology(lines.settings, files, hosts, omissions, config);
   lines.settings.dismiss_rest(ConfScope::cluster, omissions);

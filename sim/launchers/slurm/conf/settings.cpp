@@ -69,8 +69,6 @@ void take_selection(ConfRecord& record, Omissions& omissions, Config& config) {
     if (boost::iequals(option.key, "CR_CPU") || boost::iequals(option.key, "CR_CPU_Memory")) continue;
     omissions.ignore(fmt::format("SelectTypeParameters={:.40}", option.key), "CPUs are handed out one by one");
   }
-  record.take_megabytes("DefMemPerCPU", config.default_memory_per_cpu);
-  record.take_megabytes("DefMemPerNode", config.default_memory_per_node);
 }
 
 void take_scheduling(ConfRecord& record, Omissions& omissions, Config& config) {

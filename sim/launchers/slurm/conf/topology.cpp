@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include <fmt/core.h>
 
@@ -21,26 +20,21 @@ std::uint32_t switch_named(const SwitchPositions& positions, const std::string& 
   throw InputError(unknown_name("switch", name, names));
 }
 
-// Levels rise for ever in a loop, so the limit on levels catches those too.
-void assign_switch_levels(std::vector<SwitchConfig>& switches, std::span<const ConfLine> lines) {
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (std::size_t at = 0; at < switches.size(); ++at) {
-      for (const std::uint32_t child : switches[at].children) {
-        if (switches[child].level < switches[at].level) continue;
-        switches[at].level = switches[child].level + 1;
-        changed = true;
-      }
-      if (switches[at].level < max_switch_levels) continue;
-      lines[at].front().place.fail(fmt::format("the switches under '{}' form a loop or have more than {} levels",
-                                               switches[at].name, max_switch_levels));
+// The limit on levels catches loops too.
+void check_levels(const std::vector<SwitchConfig>& switches, std::span<const ConfLine> lines) {
+  for (SwitchIndex start = 0; start < switches.size(); ++start) {
+    std::uint32_t levels = 0;
+    for (SwitchIndex at = start; at != no_switch; at = switches[at].parent) {
+      if (++levels <= max_switch_levels) continue;
+      lines[at].front().place.fail(fmt::format("the switches above '{}' form a loop or have more than {} levels",
+                                               switches[start].name, max_switch_levels));
     }
   }
 }
 
 }  // namespace
 
-std::vector<SwitchConfig> read_switches(std::span<const ConfLine> lines, const Hosts& hosts, const Config& config,
-                                        Omissions& omissions) {
+void read_switches(std::span<const ConfLine> lines, const Hosts& hosts, Omissions& omissions, Config& config) {
   SwitchPositions positions;
   for (const ConfLine& line : lines) {
     const ConfPair& name = line.front();
@@ -49,42 +43,38 @@ std::vector<SwitchConfig> read_switches(std::span<const ConfLine> lines, const H
       name.place.fail(fmt::format("switch '{}' is listed twice", name.value));
     }
   }
-  std::vector<SwitchConfig> switches;
-  for (const ConfLine& line : lines) {
-    SwitchConfig& added = switches.emplace_back(SwitchConfig{.name = line.front().value});
+  config.switches.resize(lines.size());
+  for (SwitchIndex id = 0; id < lines.size(); ++id) {
+    const ConfPair& name = lines[id].front();
     ConfRecord record;
-    record.add(std::span(line).subspan(1));
+    record.add(std::span(lines[id]).subspan(1));
     const ConfPair* nodes = record.take("Nodes");
     const ConfPair* children = record.take("Switches");
     record.dismiss_rest(ConfScope::network_switch, omissions);
-    line.front().place.blame([&] {
-      if ((nodes == nullptr) == (children == nullptr)) throw InputError("a switch has either Nodes or Switches");
-      for (const std::string& name : expand_hostlist((nodes != nullptr ? nodes : children)->value)) {
+    if ((nodes == nullptr) == (children == nullptr)) name.place.fail("a switch has either Nodes or Switches");
+    config.switches[id].name = name.value;
+    const auto adopt = [id](SwitchIndex& parent) { parent = std::min(parent, id); };
+    name.place.blame([&] {
+      for (const std::string& member : expand_hostlist((nodes != nullptr ? nodes : children)->value)) {
         if (children != nullptr) {
-          added.children.push_back(switch_named(positions, name));
-        } else if (const auto host = hosts.find(name); host && config.node_on(*host) != no_node) {
-          added.nodes.push_back(config.node_on(*host));
+          adopt(config.switches[switch_named(positions, member)].parent);
+        } else if (const auto host = hosts.find(member); host && config.node_on(*host) != no_node) {
+          adopt(config.nodes[config.node_on(*host)].leaf);
         } else {
-          omissions.ignore(fmt::format("SwitchName={}", added.name), "its hosts that have no NodeName line");
+          omissions.ignore("SwitchName=" + name.value, "only its hosts that have no NodeName line");
         }
       }
     });
-    std::sort(added.nodes.begin(), added.nodes.end());
   }
-  assign_switch_levels(switches, lines);
-  return switches;
+  check_levels(config.switches, lines);
 }
 
 void lay_cables(const Config& config, NetworkSpec& network) {
   if (network.topology != Topology::tree || config.switches.empty()) return;
-  network.switches.resize(config.switches.size());
+  static_assert(no_switch == launchsim::no_switch);
+  for (const SwitchConfig& each : config.switches) network.switches.push_back({each.name, each.parent});
   network.switch_of_host.assign(config.node_of_host.size(), no_switch);
-  for (auto id = static_cast<SwitchId>(config.switches.size()); id-- > 0;) {
-    const SwitchConfig& listed = config.switches[id];
-    network.switches[id].name = listed.name;
-    for (const SwitchId child : listed.children) network.switches[child].parent = id;
-    for (const NodeIndex node : listed.nodes) network.switch_of_host[index_of(config.nodes[node].host)] = id;
-  }
+  for (const NodeConfig& node : config.nodes) network.switch_of_host[index_of(node.host)] = node.leaf;
 }
 
 }  // namespace launchsim::slurm

@@ -11,11 +11,10 @@ namespace launchsim::slurm {
 
 inline constexpr std::uint32_t max_switch_levels = 32;
 
-std::vector<SwitchConfig> read_switches(std::span<const ConfLine> lines, const Hosts& hosts, const Config& config,
-                                        Omissions& omissions);
+// Fills Config::switches and each node's leaf.
+void read_switches(std::span<const ConfLine> lines, const Hosts& hosts, Omissions& omissions, Config& config);
 
-// Makes the switches the physical network, unless the scenario chose another. A node or switch that is listed under
-// several switches is cabled to the first.
+// Makes the switches the physical network, unless the scenario chose another.
 void lay_cables(const Config& config, NetworkSpec& network);
 
 }  // namespace launchsim::slurm

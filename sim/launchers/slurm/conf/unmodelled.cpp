@@ -73,7 +73,6 @@ constexpr KeyGroup key_groups[] = {
     {ConfScope::partition, Treatment::ignored, "every job is within its user's rights and limits",
      "AllocNodes AllowAccounts AllowGroups AllowQos DenyAccounts DenyQos MaxMemPerCPU MaxMemPerNode QOS ReqResv "
      "RootOnly"},
-    {ConfScope::partition, Treatment::ignored, "the cluster's value is used", "DefMemPerCPU DefMemPerNode"},
     {ConfScope::partition, Treatment::refused, "its effect on a partition",
      "Alternate LLN MaxCPUsPerNode MaxCPUsPerSocket OverTimeLimit SelectTypeParameters SuspendTime"},
 
