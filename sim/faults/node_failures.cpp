@@ -15,7 +15,7 @@ class NodeFailures final : public Fault {
  public:
   std::vector<Field> fields(const Nameable& names) override {
     all_ = &names.hosts;
-    constexpr auto seconds = Distribution::Of::seconds;
+    constexpr auto seconds = RandomVariable::Of::seconds;
     const auto read_trace = [this, &names](const Value& value) {
       const std::filesystem::path path = value.place.resolve(value.text);
       trace_ = read_outage_trace(path);
@@ -26,7 +26,9 @@ class NodeFailures final : public Fault {
     return {
         std::move(hosts),
         {"for", "How long outages keep starting; by default, the length of the trace.", form::duration(window_)},
-        {"effect", "What an outage is.", form::choice<bool>("effect", cuts_, {{"power_off", false}, {"cut", true}})},
+        {"effect", "What an outage is: loss of power, of every frame, or a stop of the host's processes.",
+         form::choice<Effect>("effect", effect_,
+                              {{"power_off", Effect::power_off}, {"cut", Effect::cut}, {"stall", Effect::stall}})},
         {"trace", "A file of outages.", form::parsed(read_trace)},
         {"trace_nodes", "How many nodes the trace watched, with those that never failed. Scales it to the hosts.",
          form::integer(trace_nodes_, 1, max_hosts)},
@@ -73,11 +75,19 @@ class NodeFailures final : public Fault {
   }
 
  private:
+  enum class Effect : std::uint8_t { power_off, cut, stall };
+
   void strike(const Stage& stage, HostId host, Time end) const {
-    World& world = stage.world;
     stage.fire();
-    cuts_ ? world.set_cut(host, true) : world.power_off(host);
-    world.at(end, [this, &world, host] { cuts_ ? world.set_cut(host, false) : world.power_on(host, false); });
+    set_out(stage.world, host, true);
+    stage.world.at(end, [this, &world = stage.world, host] { set_out(world, host, false); });
+  }
+
+  void set_out(World& world, HostId host, bool out) const {
+    if (effect_ == Effect::power_off) return out ? world.power_off(host) : world.power_on(host, false);
+    if (effect_ == Effect::cut) return world.set_cut(host, out);
+    for (const ProcessInfo* process : world.processes_on(host))
+      world.signal(process->id, out ? Signal::stop : Signal::cont);
   }
 
   std::vector<Outage> outages_of(const std::vector<HostId>& hosts, std::uint64_t seed) const {
@@ -86,7 +96,7 @@ class NodeFailures final : public Fault {
                                   : trace_nodes_ == 0 ? replay_trace(hosts, window)
                                                       : scale_trace(*trace_, trace_nodes_, hosts.size(), window, seed);
     const auto stream = [&](std::string_view what, std::size_t first) {
-      return RandomStream(seed, fmt::format("{} {} {}", cuts_ ? "cut" : "loss", what, (*all_)[hosts[first]].name));
+      return RandomStream(seed, fmt::format("{} {} {}", index_of(effect_), what, (*all_)[hosts[first]].name));
     };
     for (std::size_t at = 0; at < hosts.size() && time_to_failure_.given(); ++at) {
       draw_outages({&at, 1}, time_to_failure_, repair_, window, stream("of", at), outages);
@@ -122,13 +132,13 @@ class NodeFailures final : public Fault {
   const Hosts* all_ = nullptr;
   HostChoice hosts_;
   std::optional<Duration> window_;
-  bool cuts_ = false;
+  Effect effect_ = Effect::power_off;
   std::optional<OutageTrace> trace_;
   std::size_t trace_nodes_ = 0;
-  Distribution time_to_failure_;
-  Distribution repair_;
-  Distribution rack_time_to_failure_;
-  Distribution rack_repair_;
+  RandomVariable time_to_failure_;
+  RandomVariable repair_;
+  RandomVariable rack_time_to_failure_;
+  RandomVariable rack_repair_;
   std::size_t rack_size_ = 0;
 };
 

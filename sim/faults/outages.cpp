@@ -43,8 +43,8 @@ std::vector<Outage> scale_trace(const OutageTrace& trace, std::size_t population
   return outages;
 }
 
-void draw_outages(std::span<const std::size_t> group, const Distribution& time_to_failure, const Distribution& repair,
-                  Duration window, RandomStream random, std::vector<Outage>& into) {
+void draw_outages(std::span<const std::size_t> group, const RandomVariable& time_to_failure,
+                  const RandomVariable& repair, Duration window, RandomStream random, std::vector<Outage>& into) {
   for (Time start = time_to_failure.duration(random.next()); start < window;) {
     const Time end = start + repair.duration(random.next());
     for (const std::size_t host : group) into.push_back({host, start, end});

@@ -20,8 +20,8 @@ std::vector<Outage> scale_trace(const OutageTrace& trace, std::size_t population
                                 std::uint64_t seed);
 
 // Adds the outages of hosts that fail and are repaired together.
-void draw_outages(std::span<const std::size_t> group, const Distribution& time_to_failure, const Distribution& repair,
-                  Duration window, RandomStream random, std::vector<Outage>& into);
+void draw_outages(std::span<const std::size_t> group, const RandomVariable& time_to_failure,
+                  const RandomVariable& repair, Duration window, RandomStream random, std::vector<Outage>& into);
 
 // Joins a host's outages that overlap, and orders all by their start.
 std::vector<Outage> merge_outages(std::vector<Outage> outages);

@@ -15,8 +15,8 @@
 namespace launchsim {
 namespace {
 
-double distribution_argument(std::string_view word, Distribution::Of unit) {
-  if (unit == Distribution::Of::seconds) return to_seconds(parse_duration(word));
+double distribution_argument(std::string_view word, RandomVariable::Of unit) {
+  if (unit == RandomVariable::Of::seconds) return to_seconds(parse_duration(word));
   const auto number = parse_finite(word);
   if (!number || *number <= 0) throw InputError(fmt::format("'{:.40}' is not a number above 0", word));
   return *number;
@@ -24,7 +24,7 @@ double distribution_argument(std::string_view word, Distribution::Of unit) {
 
 }  // namespace
 
-Distribution::Distribution(std::string_view text, Of unit) {
+RandomVariable::RandomVariable(std::string_view text, Of unit) {
   std::vector<std::string_view> words = split(trimmed(text), ' ');
   std::erase(words, "");
   if (words.empty() || std::isalpha(static_cast<unsigned char>(words[0][0])) == 0) {
@@ -47,13 +47,13 @@ Distribution::Distribution(std::string_view text, Of unit) {
   require(family_ == Family::weibull ? second_ >= 0.1 && second_ <= 20 : second_ >= first_);
 }
 
-double Distribution::mean() const {
+double RandomVariable::mean() const {
   if (family_ == Family::uniform) return (first_ + second_) / 2;
   if (family_ == Family::log_uniform && second_ > first_) return (second_ - first_) / std::log(second_ / first_);
   return family_ == Family::lognormal ? second_ : first_;
 }
 
-double Distribution::quantile(double share) const {
+double RandomVariable::quantile(double share) const {
   switch (family_) {
     case Family::uniform:
       return std::lerp(first_, second_, share);
@@ -74,17 +74,17 @@ double Distribution::quantile(double share) const {
   return first_;
 }
 
-Duration Distribution::duration(double share) const {
+Duration RandomVariable::duration(double share) const {
   constexpr double longest_seconds = 1e9;
   return from_seconds(std::min(quantile(share), longest_seconds));
 }
 
-Form form::distribution(Distribution& into, Distribution::Of unit) {
+Form form::distribution(RandomVariable& into, RandomVariable::Of unit) {
   return {[&into, unit](const Value& value) {
             if (value.type != Value::Type::string && value.type != Value::Type::number) {
               value.reject(R"(a constant, or a distribution such as "exponential 10min")");
             }
-            into = Distribution(value.text, unit);
+            into = RandomVariable(value.text, unit);
           },
           [](Json& schema) {
             schema["type"] = {"string", "number"};

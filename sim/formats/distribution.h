@@ -8,14 +8,14 @@
 
 namespace launchsim {
 
-class Distribution {
+class RandomVariable {
  public:
   enum class Of : std::uint8_t { seconds, count };
 
-  Distribution() = default;
+  RandomVariable() = default;
   // A constant, "uniform LOW HIGH", "log_uniform LOW HIGH", "exponential MEAN", "lognormal MEDIAN MEAN" or
   // "weibull MEAN SHAPE". Throws InputError.
-  Distribution(std::string_view text, Of unit);
+  RandomVariable(std::string_view text, Of unit);
 
   bool given() const { return family_ != Family::none; }
   double mean() const;
@@ -33,7 +33,7 @@ class Distribution {
 };
 
 namespace form {
-Form distribution(Distribution& into, Distribution::Of unit);
+Form distribution(RandomVariable& into, RandomVariable::Of unit);
 }
 
 }  // namespace launchsim

@@ -79,18 +79,20 @@ class Calibrator {
     return predictions;
   }
 
-  // Errors are relative, so that small launches count as much as large ones. A slight pull towards the initial costs
-  // decides between those that the measurements cannot tell apart.
+  // Errors are relative, and weighted by the measured time, since a profile is used on launches larger than any that
+  // was measured. A slight pull towards the initial costs decides between those that the data cannot tell apart.
   double misfit(const CostValues& costs, std::span<const double> logs) const {
-    constexpr double pull = 1e-4;
+    constexpr double pull = 2e-5;
     constexpr double failure = 100;
+    double all_seconds = 0;
+    for (const Measurement& each : fitted_) all_seconds += each.seconds;
     double total = 0;
     for (const double log : logs) total += pull * log * log;
     const std::vector<Prediction> predictions = predict(fitted_, moved(costs, logs), true);
     for (std::size_t at = 0; at < fitted_.size(); ++at) {
       const double squared =
           predictions[at].seconds > 0 ? std::pow(std::log(predictions[at].seconds / fitted_[at].seconds), 2) : failure;
-      total += squared / static_cast<double>(fitted_.size());
+      total += squared * fitted_[at].seconds / all_seconds;
     }
     return total;
   }

@@ -15,7 +15,7 @@ namespace {
 
 // By column; empty for those that are no param.
 std::vector<std::string> param_columns(const Table& table, const Value& params) {
-  std::vector<std::string_view> known{"seconds", "held_out", "note", ""};
+  std::vector<std::string_view> known{"seconds", "held_out", ""};
   const std::size_t reserved = known.size();
   for (const Value& param : params.items) known.emplace_back(param.key);
   std::vector<std::string> names;

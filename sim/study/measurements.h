@@ -18,7 +18,7 @@ struct Measurement {
   Place place;
 };
 
-// A table with the column `seconds`, optionally `held_out` and `note`, and a column for each of some of `params`.
+// A table with the column `seconds`, optionally `held_out`, and a column for each of some of `params`.
 // Without `held_out`, the last quarter of the distinct settings, by measured time, is held out. Throws InputError.
 std::vector<Measurement> read_measurements(const std::filesystem::path& path, const Value& params);
 

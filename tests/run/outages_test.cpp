@@ -15,7 +15,7 @@ TEST_CASE("draws from a distribution have its mean") {
                                                                  {"exponential 1h", 3600},
                                                                  {"lognormal 1min 2min", 120},
                                                                  {"weibull 100s 0.7", 100}}));
-  const Distribution distribution(text, Distribution::Of::seconds);
+  const RandomVariable distribution(text, RandomVariable::Of::seconds);
   RandomStream random(1, text);
   constexpr int draws = 40'000;
   double total = 0;

@@ -8,10 +8,11 @@
 namespace launchsim::slurm {
 
 Form JobGenerator::form() {
-  constexpr auto seconds = Distribution::Of::seconds;
+  constexpr auto seconds = RandomVariable::Of::seconds;
   const Form members = form::object({
       {"jobs", "How many.", form::integer(jobs_, 0, max_trace_jobs), Need::required},
-      {"nodes", "Of each job, as a distribution; by default, 1.", form::distribution(nodes_, Distribution::Of::count)},
+      {"nodes", "Of each job, as a distribution; by default, 1.",
+       form::distribution(nodes_, RandomVariable::Of::count)},
       {"run_time", "Of each job, as a distribution.", form::distribution(run_time_, seconds), Need::required},
       {"interval", "Between submissions, as a distribution.", form::distribution(interval_, seconds)},
       {"load", "Without `interval`, jobs arrive at random to ask for this share of the nodes' time.",

@@ -17,9 +17,9 @@ class JobGenerator {
 
  private:
   std::size_t jobs_ = 0;
-  Distribution nodes_{"1", Distribution::Of::count};
-  Distribution run_time_;
-  Distribution interval_;
+  RandomVariable nodes_{"1", RandomVariable::Of::count};
+  RandomVariable run_time_;
+  RandomVariable interval_;
   double load_ = 0.8;
   double limit_factor_ = 2;
 };

@@ -11,7 +11,7 @@ void JobLedger::observe(const Event& event) {
   if (event.process->role == Role::daemon) count_controller(event);
   if (const auto* transition = std::get_if<fact::Transition>(&event.fact)) {
     on_transition(*transition, event.time);
-  } else if (event.process->role != Role::daemon) {
+  } else {
     on_process(event);
   }
 }
