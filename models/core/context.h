@@ -29,7 +29,7 @@ struct KeepAlive {
 };
 
 // Things that a process asks of its host and that can go wrong there.
-enum class Operation : std::uint8_t { exec, ssh, prolog, epilog };
+enum class Operation : std::uint8_t { exec, ssh, prolog, epilog, heartbeat };
 
 struct Mishap {
   enum class Kind : std::uint8_t { missing, not_in_path, not_executable, bad_format, bad_directory, fail, hang, slow };

@@ -56,6 +56,23 @@ struct OutOfMemory final : Payload {
   Bytes size() const override { return 0; }
 };
 
+// Told by a task to its parent, which would read the same from /proc.
+struct MemoryInUse final : Payload {
+  explicit MemoryInUse(Bytes total) : bytes(total) {}
+  std::string_view name() const override { return "memory"; }
+  Bytes size() const override { return 0; }
+  Bytes bytes;
+};
+
+// Told by a task to its parent, which would learn the same from stat(2).
+struct FileUsed final : Payload {
+  FileUsed(std::string file, bool appended) : path(std::move(file)), written(appended) {}
+  std::string_view name() const override { return "file"; }
+  Bytes size() const override { return 0; }
+  std::string path;
+  bool written;
+};
+
 // A parsed command line, such as an srun or mpirun, that a person or a script can run.
 struct Command {
   std::string_view name;  // of the process

@@ -52,6 +52,13 @@ Progress ScriptedRank::perform(const Step& step) {
     case Verb::out_of_memory:
       os().tell(os().self().parent, std::make_shared<OutOfMemory>());
       return raise(Signal::kill);
+    case Verb::allocate:
+      os().tell(os().self().parent, std::make_shared<MemoryInUse>(step.size));
+      break;
+    case Verb::write:
+    case Verb::read:
+      os().tell(os().self().parent, std::make_shared<FileUsed>(step.name, step.verb == Verb::write));
+      break;
     case Verb::mark:
       os().record(fact::Marked{step.name});
       break;

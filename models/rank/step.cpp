@@ -72,6 +72,7 @@ class Arguments {
 
 void read_nothing(Arguments& /*arguments*/, Step& /*step*/) {}
 void read_duration(Arguments& arguments, Step& step) { step.duration = parse_duration(arguments.quantity()); }
+void read_size(Arguments& arguments, Step& step) { step.size = parse_size(arguments.quantity()); }
 void read_code(Arguments& arguments, Step& step) { step.number = arguments.number(INT32_MIN, INT32_MAX); }
 void read_index(Arguments& arguments, Step& step) { step.number = arguments.number(0, INT32_MAX); }
 void read_signal(Arguments& arguments, Step& step) { step.signal = arguments.signal(); }
@@ -154,6 +155,9 @@ constexpr auto forms = std::to_array<Form>({
     {Verb::out_of_memory,
      read_nothing,
      {"out_of_memory", "", "Is killed by the kernel for exceeding its memory limit."}},
+    {Verb::allocate, read_size, {"allocate", "SIZE", "Grows or shrinks to that much memory, for Open MPI's sensor."}},
+    {Verb::write, read_name, {"write", "FILE", "Appends to a file of its node, for Open MPI's sensor."}},
+    {Verb::read, read_name, {"read", "FILE", "Reads such a file."}},
     {Verb::ignore, read_ignored, {"ignore", "SIGNAL", "Ignores the signal from here on."}},
     {Verb::on, read_handler, {"on", "SIGNAL exit CODE", "From here on, exits with that code on the signal."}},
     {Verb::mark, read_name, {"mark", "NAME", "Names this instant, for triggers and expectations."}},

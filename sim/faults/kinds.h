@@ -14,6 +14,7 @@ FaultKind cut_kind();
 FaultKind heal_kind();
 FaultKind exec_error_kind();
 FaultKind ssh_error_kind();
+FaultKind heartbeat_loss_kind();
 FaultKind prolog_error_kind();
 FaultKind epilog_error_kind();
 

@@ -62,6 +62,10 @@ class Catalog {
   virtual bool is_command(std::string_view word) const = 0;
   // By whichever launcher owns it, which counts as using that launcher.
   virtual Command parse(const CommandLine& line) = 0;
+  // The same for a line whose program is not the scenario's, such as the srun by which mpirun starts its daemons.
+  virtual Command parse_with_program(const CommandLine& line, std::shared_ptr<const Executable> program) = 0;
+  // Of a file that a command line names.
+  virtual std::filesystem::path resolve(std::string_view path) const = 0;
   virtual const std::string& command_name(CommandId command) const = 0;
   // Lists in the result something that was accepted and cannot affect the run, such as "srun --label".
   virtual void ignore(std::string what) = 0;

@@ -36,11 +36,12 @@ Scenario::Scenario(std::vector<std::unique_ptr<Launcher>> launchers)
 
 Scenario::Scenario(const ScenarioSource& source, std::vector<std::unique_ptr<Launcher>> launchers)
     : Scenario(std::move(launchers)) {
+  file_.file = source.file;
   Value document = parse_json(source.text, source.file);
   fill_in_params(document, source.settings);
   plan_.profile = apply_profile(document, source.costs);
   read_value(form(), document);
-  Place{.file = source.file}.blame([&] { families_.configure(hosts_, *this); });
+  file_.blame([&] { families_.configure(hosts_, *this); });
   hosts_.add_service_host(login_host);
   for (const Callback& read : std::exchange(deferred_reads_, {})) read();
   plan_.seed = source.seed.value_or(plan_.seed);
@@ -120,9 +121,17 @@ Form Scenario::faults_form() {
 }
 
 std::shared_ptr<const Executable> Scenario::program(std::span<const std::string> argv) {
+  if (given_program_) return given_program_;
   auto found = programs_.find(argv);
   if (argv.size() > 1 && programs_.is_scripted(argv[0])) ignore(fmt::format("the arguments of {}", found->name()));
   return found;
+}
+
+Command Scenario::parse_with_program(const CommandLine& line, std::shared_ptr<const Executable> program) {
+  given_program_ = std::move(program);
+  Command command = parse(line);
+  given_program_ = nullptr;
+  return command;
 }
 
 const std::vector<PlacedText>& Scenario::script(std::string_view name) const {

@@ -73,6 +73,8 @@ class Scenario final : public Catalog {
   const std::vector<PlacedText>& script(std::string_view name) const override;
   bool is_command(std::string_view word) const override { return families_.owns(word); }
   Command parse(const CommandLine& line) override { return families_.parse(line, *this); }
+  Command parse_with_program(const CommandLine& line, std::shared_ptr<const Executable> program) override;
+  std::filesystem::path resolve(std::string_view path) const override { return file_.resolve(path); }
   const std::string& command_name(CommandId command) const override;
   void ignore(std::string what) override { plan_.ignored.insert(std::move(what)); }
 
@@ -85,9 +87,11 @@ class Scenario final : public Catalog {
   Form commands_form();
   Form faults_form();
 
+  Place file_;
   Hosts hosts_;
   Quirks quirks_;
   Programs programs_;
+  std::shared_ptr<const Executable> given_program_;
   std::map<std::string, std::vector<PlacedText>, std::less<>> scripts_;
   Families families_;
   Nameable names_;

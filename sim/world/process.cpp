@@ -98,7 +98,13 @@ Socket Process::connect(Address to, SocketHandler& handler, Duration timeout) {
 }
 
 void Process::send(Socket socket, Message message) {
-  if (!exiting) kernel_.tcp.send(info, socket, std::move(message));
+  if (exiting || (message->is_heartbeat() && loses_heartbeats(socket))) return;
+  kernel_.tcp.send(info, socket, std::move(message));
+}
+
+bool Process::loses_heartbeats(Socket socket) {
+  const auto owner = kernel_.tcp.owner(socket);
+  return owner && (attempt(Operation::heartbeat, info.host, {}) || attempt(Operation::heartbeat, owner->peer, {}));
 }
 
 void Process::close(Socket socket) { kernel_.tcp.close(socket); }

@@ -62,6 +62,7 @@ class Process final : public Context {
 
  private:
   TimerId set_timer(Duration delay, input::Timer timer, bool idle);
+  bool loses_heartbeats(Socket socket);
   void pass(ProcessId to, Input input);
 
   std::uint32_t draws_ = 0;
