@@ -27,6 +27,11 @@ struct ProcessInfo {
   Duration cpu_time{};  // so far
 };
 
+// Whether the process is one that the scenario's `commands` started, and not one that a script did.
+inline bool is_typed_command(const ProcessInfo& process) {
+  return process.role == Role::command && process.parent == ProcessId::none && process.command != CommandId::none;
+}
+
 enum class SocketError : std::uint8_t { closed, refused, reset, timed_out, no_route };
 enum class Phase : std::uint8_t { allocate, launch, wire_up, run, teardown };
 
@@ -86,6 +91,10 @@ struct Checkpointed {  // every rank of a program has saved this much more work
   Duration work;
   Duration took;
 };
+struct FenceEntered {};  // all the ranks that this process serves are in a fence
+struct Aborted {         // a rank calls its library's abort
+  int code;
+};
 struct Printed {  // a line of output, where it reaches the user
   std::string_view line;
   std::string_view file;  // empty for the command's terminal
@@ -95,6 +104,7 @@ struct Placed {  // the process's command has laid out its ranks
 };
 // The process's command has reached a phase. Several processes may say so: a phase begins at the last report of
 // wire_up or run, since every rank has to get there, and at the first report of the others.
+// A rank reports wire_up as it enters its first exchange. That moves no boundary, but run then needs a rank's report.
 struct PhaseReached {
   Phase phase;
 };
@@ -139,11 +149,11 @@ struct RecordsReloaded {};  // a controller starts from saved state, which may u
 
 }  // namespace fact
 
-using Fact =
-    std::variant<fact::Started, fact::Exited, fact::Signalled, fact::Sent, fact::Received, fact::Read,
-                 fact::Disconnected, fact::TimerFired, fact::FaultFired, fact::Transition, fact::Marked, fact::Printed,
-                 fact::Placed, fact::PhaseReached, fact::Noted, fact::Found, fact::ExitCodeChosen, fact::Measured,
-                 fact::CpusHeld, fact::TaskLaunched, fact::JobEnded, fact::RecordsReloaded, fact::Checkpointed>;
+using Fact = std::variant<fact::Started, fact::Exited, fact::Signalled, fact::Sent, fact::Received, fact::Read,
+                          fact::Disconnected, fact::TimerFired, fact::FaultFired, fact::Transition, fact::Marked,
+                          fact::FenceEntered, fact::Aborted, fact::Printed, fact::Placed, fact::PhaseReached,
+                          fact::Noted, fact::Found, fact::ExitCodeChosen, fact::Measured, fact::CpusHeld,
+                          fact::TaskLaunched, fact::JobEnded, fact::RecordsReloaded, fact::Checkpointed>;
 
 using EventId = std::uint64_t;  // from 1; 0 is none
 

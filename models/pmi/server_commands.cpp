@@ -151,7 +151,9 @@ void Server::get(const Call& call) {
 void Server::enter_fence(const Call& call) {
   if (std::exchange(clients_[call.local].in_fence, true)) return;
   if (call.fields.thread && !job_->quirks.thrid_not_echoed) extras().fence_threads[call.local] = *call.fields.thread;
-  if (++in_fence_ == clients_.size()) host_.fence(std::exchange(puts_, nullptr));
+  if (++in_fence_ < clients_.size()) return;
+  os_.record(fact::FenceEntered{});
+  host_.fence(std::exchange(puts_, nullptr));
 }
 
 void Server::end_fence(Generation generation) {

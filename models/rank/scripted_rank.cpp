@@ -22,7 +22,13 @@ void ScriptedRank::run() {
 }
 
 void ScriptedRank::resume(Progress progress) {
-  if (conclude(progress)) run();
+  if (obeying_) return;
+  if (conclude(progress)) order_ != nullptr ? obey() : run();
+}
+
+void ScriptedRank::obey() {
+  obeying_ = true;
+  perform(*order_);
 }
 
 bool ScriptedRank::conclude(Progress progress) {
@@ -82,6 +88,7 @@ Progress ScriptedRank::call_library(const Step& step) {
     }
     library_ = link_library(caller());
   }
+  if (is_abort(step.verb)) os().record(fact::Aborted{step.number});
   in_library_ = true;
   return after_library(library_ ? library_->call(caller()) : singleton_library()->call(caller()));
 }
@@ -89,7 +96,7 @@ Progress ScriptedRank::call_library(const Step& step) {
 Progress ScriptedRank::after_library(Progress progress) {
   if (progress == Progress::waiting) return progress;
   in_library_ = false;
-  const Verb verb = steps_[current_].verb;
+  const Verb verb = current_step().verb;
   if (is_finalize(verb)) library_.reset();
   const bool exchanged = verb == Verb::mpi_init || verb == Verb::fence || verb == Verb::barrier;
   if (exchanged && !std::exchange(wired_up_, true)) os().record(fact::PhaseReached{Phase::run});
@@ -133,7 +140,13 @@ void ScriptedRank::on_bytes(ProcessId /*from*/, std::string_view bytes) {
   if (in_library_) resume(after_library(library_->on_bytes(caller(), bytes)));
 }
 
-void ScriptedRank::on_told(ProcessId /*from*/, const Message& message) {
+void ScriptedRank::on_told(ProcessId from, const Message& message) {
+  if (const auto* order = from == ProcessId::none ? message_as<Order>(message) : nullptr) {
+    if (obeying_ && is_abort(order->step.verb)) return;
+    order_ = &order->step;
+    if (!in_library_ || !is_abort(order_->verb)) obey();
+    return;
+  }
   if (barrier_ && barrier_->on_told(message)) return;
   if (in_library_) resume(after_library(library_->on_told(caller(), message)));
 }
@@ -146,7 +159,7 @@ void ScriptedRank::on_parent_exit() {
 
 std::vector<Wait> ScriptedRank::waits() const {
   if (in_library_) return {{.what = std::string(library_->awaited()), .processes = {os().self().parent}}};
-  const Verb verb = steps_[current_].verb;
+  const Verb verb = current_step().verb;
   if (verb == Verb::mpi_barrier) return {barrier_->wait()};
   if (verb == Verb::hang) return {{.what = "nothing: its program hangs"}};
   return {};

@@ -9,6 +9,15 @@
 
 namespace launchsim::rank {
 
+// Told to a rank from outside any process: take this step, which ends the rank, in place of the rest of the program.
+// An abort waits for a library call that is under way to return.
+struct Order final : Payload {
+  explicit Order(const Step& last) : step(last) {}
+  std::string_view name() const override { return step.text; }
+  Bytes size() const override { return 0; }
+  const Step& step;  // outlives the run
+};
+
 class ScriptedRank final : public Machine {
  public:
   ScriptedRank(Context& context, std::shared_ptr<const TaskGroup> group, Rank rank, std::span<const Step> steps,
@@ -28,10 +37,12 @@ class ScriptedRank final : public Machine {
   std::vector<Wait> waits() const override;
 
  private:
-  Caller caller() const { return {os(), *group_, rank_, steps_[current_], costs_}; }
+  Caller caller() const { return {os(), *group_, rank_, current_step(), costs_}; }
+  const Step& current_step() const { return obeying_ ? *order_ : steps_[current_]; }
   bool applies(const Step& step) const { return !step.first_attempt_only || group_->attempt == 0; }
 
   void run();
+  void obey();
   void resume(Progress progress);
   bool conclude(Progress progress);
   Progress perform(const Step& step);
@@ -47,9 +58,11 @@ class ScriptedRank final : public Machine {
   Checkpoints& checkpoints_;
   std::unique_ptr<Library> library_;
   std::unique_ptr<MpiBarrier> barrier_;
+  const Step* order_ = nullptr;
   Rank rank_;
   std::uint32_t current_ = 0;
   bool in_library_ = false;
+  bool obeying_ = false;
   bool failed_ = false;
   bool wired_up_ = false;
 };

@@ -1,50 +1,106 @@
 #include "sim/checks/endings.h"
 
-#include <map>
-
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "sim/checks/process_group.h"
-#include "sim/checks/wait_chain.h"
 
 namespace launchsim {
+namespace {
+
+// The processes of a command that are alive.
+struct Leftovers {
+  ProcessGroup ranks;
+  ProcessId first_rank = ProcessId::none;
+  ProcessId first_helper = ProcessId::none;  // of a batch job, its script
+};
+
+std::map<CommandId, Leftovers> leftovers_in(const World& world) {
+  std::map<CommandId, Leftovers> alive;
+  for (std::size_t host = 0; host < world.cluster().hosts.size(); ++host) {
+    for (const ProcessInfo* process : world.processes_on(static_cast<HostId>(host))) {
+      if (process->command == CommandId::none || process->role == Role::daemon) continue;
+      Leftovers& left = alive[process->command];
+      if (process->role == Role::rank) left.ranks.add(*process);
+      ProcessId& first = process->role == Role::rank ? left.first_rank : left.first_helper;
+      if (first == ProcessId::none || process->id < first) first = process->id;
+    }
+  }
+  return alive;
+}
+
+}  // namespace
+
+void Endings::observe(const Event& event) {
+  constexpr std::size_t most_ranks_remembered = 1024;  // those that a hang waits for tend to have ended first
+  if (!std::holds_alternative<fact::Exited>(event.fact)) return;
+  const ProcessInfo& process = *event.process;
+  if (is_typed_command(process)) returns_[process.command] = event.id;
+  if (process.role == Role::rank && ended_.size() < most_ranks_remembered) ended_.emplace(process.id, process);
+}
+
+WaitChain Endings::explain(ProcessId process, Json& entry) const {
+  WaitChain chain = explain_waits(evidence_.world, evidence_.catalog.hosts(), ended_, process);
+  Json& graph = entry["wait_graph"] = {{"edges", chain.edges}};
+  for (const WaitChain::Position& position : chain.positions) {
+    entry["waiting"].push_back(fmt::format("{}: {}", position.who, position.state));
+    graph["nodes"].push_back({{"who", position.who}, {"state", position.state}, {"root", position.root}});
+  }
+  return chain;
+}
+
+void Endings::suspect_hang(CommandId command, const std::string& what, const WaitChain& chain) {
+  unless_more_happens_.push_back(
+      {"hang", fmt::format("{}: {}", what, chain.root), chain.cause, evidence_.world.now(), command, chain.fault});
+}
 
 void Endings::inspect(std::span<const ProcessId> commands, Json& result) {
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    if (world_.find(commands[i]) == nullptr) continue;
+    if (evidence_.world.find(commands[i]) == nullptr) continue;
     const auto command = static_cast<CommandId>(i + 1);
-    const std::string& name = catalog_.command_name(command);
-    const WaitChain chain = explain_waits(world_, catalog_.hosts(), commands[i]);
-    result["commands"][name]["waiting"] = chain.positions;
-    possible_hangs_.push_back(
-        {"hang", fmt::format("{} will never return: {}", name, chain.root), world_.now(), command});
+    const std::string& name = evidence_.catalog.command_name(command);
+    suspect_hang(command, name + " will never return", explain(commands[i], result["commands"][name]));
   }
-  find_orphans(result);
+  inspect_leftovers(result);
+  if (unless_more_happens_.empty()) inspect_jobs(result);
 }
 
-void Endings::declare_hangs(Json& result) const {
-  for (const Finding& hang : possible_hangs_) {
-    result["commands"][catalog_.command_name(hang.command)]["outcome"] = "hung";
-    hang.add_to(result, catalog_);
-  }
-}
-
-void Endings::find_orphans(Json& result) const {
-  std::map<CommandId, ProcessGroup> alive;
-  for (std::size_t host = 0; host < world_.cluster().hosts.size(); ++host) {
-    for (const ProcessInfo* process : world_.processes_on(static_cast<HostId>(host))) {
-      if (process->role == Role::rank && process->command != CommandId::none) alive[process->command].add(*process);
+void Endings::inspect_leftovers(Json& result) {
+  const World& world = evidence_.world;
+  for (const auto& [command, left] : leftovers_in(world)) {
+    const std::string& name = evidence_.catalog.command_name(command);
+    Json& entry = result["commands"][name];
+    if (entry["ended_s"].is_null()) continue;
+    // A command that only submits a job, as sbatch does, returns before any phase and has no ranks to answer for.
+    if (entry["phases_s"].empty()) {
+      const ProcessId head = left.first_helper != ProcessId::none ? left.first_helper : left.first_rank;
+      suspect_hang(command, fmt::format("the job of {} will never end", name), explain(head, entry));
+    } else if (left.ranks.size() > 0) {
+      entry["orphans"] = left.ranks.size();
+      const WaitChain chain = explain_waits(world, evidence_.catalog.hosts(), ended_, left.first_rank);
+      const std::string text = fmt::format("{} outlived {}", left.ranks.describe(evidence_.catalog.hosts()), name);
+      evidence_.findings.add(
+          {"orphans", text, chain.cause, world.now(), command, chain.fault != 0 ? chain.fault : returns_[command]});
     }
   }
-  for (const auto& [command, ranks] : alive) {
-    const std::string& name = catalog_.command_name(command);
-    Json& entry = result["commands"][name];
-    // A command that only submits a job, as sbatch does, returns before any phase and has no ranks to answer for.
-    if (entry["ended_s"].is_null() || entry["phases_s"].empty()) continue;
-    entry["orphans"] = ranks.size();
-    const std::string text = fmt::format("{} outlived {}", ranks.describe(catalog_.hosts()), name);
-    Finding{"orphans", text, world_.now(), command}.add_to(result, catalog_);
+}
+
+void Endings::inspect_jobs(const Json& result) {
+  for (const auto& job : result.at("jobs").items()) {
+    const std::string state = job.value().value("state", "");
+    if (state != "RUNNING" && state != "COMPLETING") continue;
+    unless_more_happens_.push_back({"stuck_job",
+                                    fmt::format("job {} stays {} for ever, and keeps its nodes", job.key(), state),
+                                    "it stays " + state, evidence_.world.now()});
+  }
+}
+
+void Endings::declare_final(Json& result) const {
+  for (const Finding& finding : unless_more_happens_) {
+    evidence_.findings.add(finding);
+    if (finding.command == CommandId::none) continue;
+    Json& outcome = result["commands"][evidence_.catalog.command_name(finding.command)]["outcome"];
+    if (outcome == "running") outcome = "hung";
   }
 }
 

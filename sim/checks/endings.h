@@ -1,29 +1,34 @@
-// What is wrong with how commands stand when the run stops: the findings `orphans` and `hang`.
+// What is wrong with how commands and jobs stand when the run stops: the findings `orphans`, `hang` and `stuck_job`.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
-#include "sim/checks/finding.h"
+#include "sim/checks/detector.h"
+#include "sim/checks/wait_chain.h"
 
 namespace launchsim {
 
-// `commands` has each command's process, in the order of their ids; none if it never started.
 class Endings {
  public:
-  Endings(const World& world, const Catalog& catalog) : world_(world), catalog_(catalog) {}
+  explicit Endings(const Evidence& evidence) : evidence_(evidence) {}
 
-  // When the run stops, once /commands is written.
+  void observe(const Event& event);
   void inspect(std::span<const ProcessId> commands, Json& result);
-  // When the world has gone on to show that nothing more would happen.
-  void declare_hangs(Json& result) const;
+  // The world has gone on to show that nothing more would happen.
+  void declare_final(Json& result) const;
 
  private:
-  void find_orphans(Json& result) const;
+  WaitChain explain(ProcessId process, Json& entry) const;
+  void suspect_hang(CommandId command, const std::string& what, const WaitChain& chain);
+  void inspect_leftovers(Json& result);
+  void inspect_jobs(const Json& result);
 
-  const World& world_;
-  const Catalog& catalog_;
-  std::vector<Finding> possible_hangs_;
+  Evidence evidence_;
+  EndedRanks ended_;
+  std::map<CommandId, EventId> returns_;
+  std::vector<Finding> unless_more_happens_;
 };
 
 }  // namespace launchsim

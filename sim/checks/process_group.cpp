@@ -40,6 +40,12 @@ std::string ProcessGroup::describe(const Hosts& hosts) const {
                      where);
 }
 
+std::string describe_exit(const fact::Exited& exited) {
+  if (exited.lost_with_host) return "lost with the host";
+  if (exited.status.signalled()) return "killed by signal " + signal_name(Signal{exited.status.signal_number()});
+  return fmt::format("exited with {}", exited.status.code());
+}
+
 std::string describe_hosts(const Hosts& names, std::vector<HostId> hosts) {
   make_distinct(hosts);
   return cut_short(names.compress(hosts), hosts.size());

@@ -1,4 +1,4 @@
-// Processes of one name, folded into words.
+// Processes in words, with those of one name folded together.
 #pragma once
 
 #include <string>
@@ -22,6 +22,9 @@ class ProcessGroup {
   std::vector<HostId> hosts_;
   std::vector<Rank> ranks_;
 };
+
+// "killed by signal KILL", "exited with 3".
+std::string describe_exit(const fact::Exited& exited);
 
 // Sorted, folded, and cut short if it is still long.
 std::string describe_hosts(const Hosts& names, std::vector<HostId> hosts);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/launchers/hosts.h"
@@ -10,12 +11,22 @@
 namespace launchsim {
 
 struct WaitChain {
-  // Nearest first, a sentence for each set of processes or hosts in the same position.
-  std::vector<std::string> positions;
-  // Where the waiting ends: those who wait for nobody, or only for each other.
-  std::string root;
+  // A set of processes or hosts in the same state.
+  struct Position {
+    std::string who;
+    std::string state;
+    bool root;  // the waiting ends here: they wait for nobody, or only for each other
+  };
+
+  std::vector<Position> positions;                         // nearest first
+  std::vector<std::pair<std::size_t, std::size_t>> edges;  // who waits for whom
+  std::string root;                                        // the roots in words
+  std::string cause;                                       // the first of them, without hosts or ranks
+  EventId fault = 0;                                       // the latest on the hosts of a root
 };
 
-WaitChain explain_waits(const World& world, const Hosts& hosts, ProcessId process);
+using EndedRanks = std::unordered_map<ProcessId, ProcessInfo>;
+
+WaitChain explain_waits(const World& world, const Hosts& hosts, const EndedRanks& ended, ProcessId process);
 
 }  // namespace launchsim

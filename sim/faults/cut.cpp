@@ -1,6 +1,5 @@
 #include "sim/faults/kinds.h"
 #include "sim/faults/targets.h"
-#include "sim/formats/hostlist.h"
 
 namespace launchsim::faults {
 namespace {
@@ -10,33 +9,28 @@ class SetCut final : public Fault {
   explicit SetCut(bool cut) : cut_(cut) {}
 
   std::vector<Field> fields(const Nameable& names) override {
-    const auto read_switches = [this, &names](const Value& value) {
-      std::vector<std::string_view> known;
-      for (const Switch& each : names.hosts.cluster().network.switches) known.emplace_back(each.name);
-      if (known.empty()) throw InputError("this network has no switch with a name");
-      for (const std::string& name : expand_hostlist(value.text))
-        switches_.push_back(position_of("switch", name, known));
-    };
-    Field hosts = hosts_.field(names);
-    hosts.need = Need::optional;
-    return {std::move(hosts), {"switches", "Switches, written as a host list.", form::parsed(read_switches)}};
+    std::vector<Field> all = place_.fields(names, "Switches, written as a host list.");
+    if (cut_) all.push_back(lasting_.field());
+    return all;
   }
 
-  void validate() const override {
-    if (!hosts_.given() && switches_.empty()) throw InputError("give 'hosts' or 'switches'");
-  }
+  void validate() const override { place_.validate(); }
 
   void apply(const Stage& stage) const override {
     stage.fire();
-    for (const SwitchId id : switches_) stage.world.set_switch_cut(id, cut_);
-    if (!hosts_.given()) return;
-    for (const HostId host : hosts_.in(stage.world)) stage.world.set_cut(host, cut_);
+    set(stage.world, cut_);
+    lasting_.afterwards(stage, [this, &world = stage.world] { set(world, false); });
   }
 
  private:
+  void set(World& world, bool cut) const {
+    for (const SwitchId id : place_.switches()) world.set_switch_cut(id, cut);
+    for (const HostId host : place_.hosts(world)) world.set_cut(host, cut);
+  }
+
   bool cut_;
-  HostChoice hosts_;
-  std::vector<SwitchId> switches_;
+  HostsOrSwitches place_;
+  Lasting lasting_;
 };
 
 }  // namespace

@@ -20,16 +20,18 @@ class ExecError final : public Fault {
                                          {"bad_directory", bad_directory}}),
              Need::required},
             hosts_.field(names, Need::optional),
-            {"program", "A program's name; by default, every program.", form::parsed(read_program)}};
+            {"program", "A program's name; by default, every program.", form::parsed(read_program)},
+            lasting_.field()};
   }
 
   void apply(const Stage& stage) const override {
-    stand_in_the_way(stage, Operation::exec, hosts_, {error_}, program_);
+    stand_in_the_way(stage, Operation::exec, hosts_, lasting_, {error_}, program_);
   }
 
  private:
   Mishap::Kind error_ = Mishap::Kind::missing;
   HostChoice hosts_;
+  Lasting lasting_;
   std::string_view program_;
 };
 

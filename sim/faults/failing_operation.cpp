@@ -8,12 +8,15 @@ class FailOperation final : public Fault {
  public:
   explicit FailOperation(Operation operation) : operation_(operation) {}
 
-  std::vector<Field> fields(const Nameable& names) override { return {hosts_.field(names)}; }
-  void apply(const Stage& stage) const override { stand_in_the_way(stage, operation_, hosts_, {Mishap::Kind::fail}); }
+  std::vector<Field> fields(const Nameable& names) override { return {hosts_.field(names), lasting_.field()}; }
+  void apply(const Stage& stage) const override {
+    stand_in_the_way(stage, operation_, hosts_, lasting_, {Mishap::Kind::fail});
+  }
 
  private:
   Operation operation_;
   HostChoice hosts_;
+  Lasting lasting_;
 };
 
 }  // namespace

@@ -2,21 +2,27 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "models/core/lifecycle.h"
 #include "sim/formats/form.h"
 #include "sim/launchers/hosts.h"
 #include "sim/world/world.h"
 
 namespace launchsim {
 
-// What a fault's fields may name.
+// What faults and triggers may name.
 struct Nameable {
   const Hosts& hosts;
+  const std::set<std::string, std::less<>>& marks;
   std::vector<std::string_view> daemons;
+  std::vector<std::string_view> command_words;  // "srun"
+  std::vector<std::string_view> messages;
+  std::vector<const LifecycleTable*> lifecycles;
   std::vector<std::string_view> commands;  // in the order of their ids
   std::vector<std::string_view> programs;
   std::function<void(std::string)> ignore;  // lists in the result some input that was not used
@@ -25,6 +31,7 @@ struct Nameable {
 struct Stage {
   World& world;
   std::span<const ProcessId> commands;  // in the order of their ids; none until started
+  std::string_view name;                // of the fault
   // Records that the fault has fired, the first time that it is called. Call it before the effects.
   Callback fire;
 };

@@ -18,11 +18,16 @@ class SendSignal final : public Fault {
             command_.command_field(names, Need::optional),
             command_.ranks_field("With `command`: signal these of its ranks, `0-7,12` or `*`, and not the command."),
             daemon_field(names, daemon_, Need::optional),
-            std::move(hosts)};
+            std::move(hosts),
+            lasting_.field("After this long, what `STOP` or `TSTP` stopped is continued; after any other signal, a "
+                           "`process` that has ended is started again.")};
   }
 
   void validate() const override {
     if (command_.given() == !daemon_.empty()) throw InputError("a signal needs either 'command' or 'process'");
+    if (lasting_.given() && !stops() && daemon_.empty()) {
+      throw InputError("'duration' goes with a signal that stops, or with 'process'");
+    }
     if (command_.has_ranks() && !command_.given()) throw InputError("'ranks' needs 'command'");
     if (!daemon_.empty() && !hosts_.given()) throw InputError("'process' needs 'hosts'");
     if (command_.given() && hosts_.given() && !command_.has_ranks()) {
@@ -32,12 +37,23 @@ class SendSignal final : public Fault {
 
   void apply(const Stage& stage) const override {
     for (const ProcessId process : victims(stage)) {
+      const HostId host = stage.world.find(process)->host;
       stage.fire();
       stage.world.signal(process, signal_);
+      lasting_.afterwards(stage, [this, &world = stage.world, process, host] { recover(world, process, host); });
     }
   }
 
  private:
+  bool stops() const { return default_action(signal_) == SignalAction::stop; }
+
+  void recover(World& world, ProcessId process, HostId host) const {
+    if (stops()) return world.signal(process, Signal::cont);
+    if (world.powered(host) && world.installed(host, daemon_) && processes_named(world, host, daemon_).empty()) {
+      world.start_daemon(host, daemon_);
+    }
+  }
+
   std::vector<ProcessId> victims(const Stage& stage) const {
     if (command_.has_ranks()) return command_.ranks(stage.world, hosts_);
     if (command_.given()) return command_.process(stage);
@@ -52,6 +68,7 @@ class SendSignal final : public Fault {
   CommandChoice command_;
   std::string_view daemon_;
   HostChoice hosts_;
+  Lasting lasting_;
 };
 
 }  // namespace

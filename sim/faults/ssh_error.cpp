@@ -12,7 +12,8 @@ class SshError final : public Fault {
         {"error", "What the launch agent does.",
          form::choice<Mishap::Kind>("error", error_, {{"fail", fail}, {"hang", hang}, {"slow", slow}}), Need::required},
         hosts_.field(names),
-        {"takes", "With `slow`: how much longer it takes.", form::duration(takes_)}};
+        {"takes", "With `slow`: how much longer it takes.", form::duration(takes_)},
+        lasting_.field()};
   }
 
   void validate() const override {
@@ -21,12 +22,13 @@ class SshError final : public Fault {
   }
 
   void apply(const Stage& stage) const override {
-    stand_in_the_way(stage, Operation::ssh, hosts_, {error_, takes_.value_or(0s)});
+    stand_in_the_way(stage, Operation::ssh, hosts_, lasting_, {error_, takes_.value_or(0s)});
   }
 
  private:
   Mishap::Kind error_ = Mishap::Kind::fail;
   HostChoice hosts_;
+  Lasting lasting_;
   std::optional<Duration> takes_;
 };
 

@@ -28,15 +28,24 @@ std::vector<Rank> parse_ranks(const Value& value) {
 
 }  // namespace
 
+Form hosts_form(const Nameable& names, HostChoice& into) {
+  return form::parsed([&hosts = into.hosts_, &names](const Value& value) {
+    hosts = names.hosts.expand(value.text);
+    if (hosts.empty()) value.reject("at least one host");
+    std::sort(hosts.begin(), hosts.end());
+    hosts.erase(std::unique(hosts.begin(), hosts.end()), hosts.end());
+  });
+}
+
+Form message_form(const Nameable& names, std::string_view& into) {
+  return form::parsed([&into, &names](const Value& value) {
+    into = names.messages[position_of("message", value.text, names.messages)];
+  });
+}
+
 Field HostChoice::field(const Nameable& names, Need need) {
-  const auto store = [this, &names](const Value& value) {
-    hosts_ = names.hosts.expand(value.text);
-    if (hosts_.empty()) value.reject("at least one host");
-    std::sort(hosts_.begin(), hosts_.end());
-    hosts_.erase(std::unique(hosts_.begin(), hosts_.end()), hosts_.end());
-  };
   return {"hosts", need == Need::required ? "A host list." : "A host list; by default, every host.",
-          form::parsed(store), need};
+          hosts_form(names, *this), need};
 }
 
 bool HostChoice::contains(HostId host) const {
@@ -48,6 +57,31 @@ std::vector<HostId> HostChoice::in(const World& world) const {
   std::vector<HostId> all(world.cluster().hosts.size());
   for (std::size_t i = 0; i < all.size(); ++i) all[i] = static_cast<HostId>(i);
   return all;
+}
+
+std::vector<Field> HostsOrSwitches::fields(const Nameable& names, std::string switches_help) {
+  const auto read_switches = [this, &names](const Value& value) {
+    std::vector<std::string_view> known;
+    for (const Switch& each : names.hosts.cluster().network.switches) known.emplace_back(each.name);
+    if (known.empty()) throw InputError("this network has no switch with a name");
+    for (const std::string& name : expand_hostlist(value.text)) switches_.push_back(position_of("switch", name, known));
+  };
+  return {{"hosts", "A host list.", hosts_form(names, hosts_)},
+          {"switches", std::move(switches_help), form::parsed(read_switches)}};
+}
+
+void HostsOrSwitches::validate() const {
+  if (!hosts_.given() && switches_.empty()) throw InputError("give 'hosts' or 'switches'");
+}
+
+std::vector<HostId> HostsOrSwitches::hosts(const World& world) const {
+  return hosts_.given() ? hosts_.in(world) : std::vector<HostId>{};
+}
+
+Field Lasting::field(std::string help) { return {"duration", std::move(help), form::duration(duration_)}; }
+
+void Lasting::afterwards(const Stage& stage, Callback undo) const {
+  if (duration_) stage.world.at(stage.world.now() + *duration_, std::move(undo));
 }
 
 Field CommandChoice::command_field(const Nameable& names, Need need) {
@@ -94,10 +128,12 @@ std::vector<ProcessId> processes_named(const World& world, HostId host, std::str
   return found;
 }
 
-void stand_in_the_way(const Stage& stage, Operation operation, const HostChoice& hosts, Mishap mishap,
-                      std::string_view subject) {
+void stand_in_the_way(const Stage& stage, Operation operation, const HostChoice& hosts, const Lasting& lasting,
+                      Mishap mishap, std::string_view subject) {
+  const auto over = std::make_shared<bool>(false);
+  lasting.afterwards(stage, [over] { *over = true; });
   stage.world.add_mishap_rule([=, &hosts, fire = stage.fire](Operation tried, HostId host, std::string_view on) {
-    if (tried != operation || !hosts.contains(host) || (!subject.empty() && on != subject)) {
+    if (*over || tried != operation || !hosts.contains(host) || (!subject.empty() && on != subject)) {
       return std::optional<Mishap>();
     }
     fire();

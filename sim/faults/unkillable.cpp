@@ -9,21 +9,20 @@ class Unkillable final : public Fault {
   std::vector<Field> fields(const Nameable& names) override {
     return {command_.command_field(names, Need::required),
             command_.ranks_field("Which of its ranks, such as `0-7,12`; by default, all."),
-            hosts_.field(names, Need::optional),
-            {"duration", "How long it lasts; by default, for ever.", form::duration(duration_)}};
+            hosts_.field(names, Need::optional), lasting_.field()};
   }
 
   void apply(const Stage& stage) const override {
     for (const ProcessId process : command_.ranks(stage.world, hosts_)) {
       stage.fire();
-      stage.world.make_unkillable(process, duration_.value_or(never));
+      stage.world.make_unkillable(process, lasting_.duration());
     }
   }
 
  private:
   CommandChoice command_;
   HostChoice hosts_;
-  std::optional<Duration> duration_;
+  Lasting lasting_;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ void Place::fail(std::string_view message) const {
 }
 
 std::filesystem::path Place::resolve(std::string_view path) const {
-  return std::filesystem::path(file).parent_path() / path;
+  return std::filesystem::path(file).parent_path() / folder / path;
 }
 
 }  // namespace launchsim

@@ -19,6 +19,7 @@ struct Place {
   std::string file;
   std::size_t line = 0;  // from 1; 0 if it is the whole file
   std::string pointer;   // in a JSON file
+  std::string folder;    // where relative paths start, if that is not beside the file
 
   // Throws "file:line: /pointer: message".
   [[noreturn]] void fail(std::string_view message) const;

@@ -54,6 +54,7 @@ std::string outcome_line(const Json& command, double run_end) {
 
 Lines command_lines(const Json& command, double run_end) {
   Lines lines{outcome_line(command, run_end)};
+  if (command.contains("outlook")) lines.push_back(plain(command["outlook"]["text"]));
   Lines phases;
   for (const Phase phase : all_phases) {
     std::string name(name_of(phase));

@@ -64,6 +64,11 @@ void list_fields(const Fact& fact, Sink& sink) {
                    sink.kind("mark");
                    sink.text("mark", marked.mark);
                  },
+                 [&](fact::FenceEntered) { sink.kind("fence"); },
+                 [&](const fact::Aborted& aborted) {
+                   sink.kind("abort");
+                   sink.number("code", aborted.code);
+                 },
                  [&](const fact::Printed& printed) {
                    sink.kind("print");
                    sink.text("line", printed.line);

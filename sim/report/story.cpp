@@ -14,12 +14,6 @@
 namespace launchsim {
 namespace {
 
-std::string words_for(const fact::Exited& exited) {
-  if (exited.lost_with_host) return "lost with the host";
-  if (exited.status.signalled()) return "killed by signal " + signal_name(Signal{exited.status.signal_number()});
-  return fmt::format("exited with {}", exited.status.code());
-}
-
 class Story final : public Section {
  public:
   explicit Story(const Catalog& catalog) : catalog_(catalog) {}
@@ -28,9 +22,12 @@ class Story final : public Section {
     if (!event.milestone) return;
     std::visit(Overloaded{
                    [&](fact::Started) { tell(event, "start", "started"); },
-                   [&](const fact::Exited& exited) { tell(event, "exit", words_for(exited)); },
+                   [&](const fact::Exited& exited) { tell(event, "exit", describe_exit(exited)); },
                    [&](const fact::FaultFired& fired) {
                      tell(event, "fault", fmt::format("fault {}: {}", fired.fault, fired.kind));
+                   },
+                   [&](const fact::Aborted& aborted) {
+                     tell(event, "abort", fmt::format("called abort with {}", aborted.code));
                    },
                    [&](const fact::Noted& noted) { tell(event, "note", std::string(noted.text)); },
                    [&](const fact::Found& found) { tell(event, "finding", std::string(found.text)); },

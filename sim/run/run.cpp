@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/checks/endings.h"
+#include "sim/checks/inquest.h"
 #include "sim/checks/invariants.h"
+#include "sim/checks/outlook.h"
 #include "sim/report/commands.h"
 #include "sim/report/critical_path.h"
 #include "sim/report/digest.h"
-#include "sim/report/findings.h"
 #include "sim/report/load.h"
 #include "sim/report/story.h"
 #include "sim/report/tally.h"
@@ -51,11 +51,12 @@ class Run {
       : scenario_(scenario),
         backend_(make_simgrid_backend(scenario.hosts().cluster(), hosting_for(scenario, options))),
         world_(scenario.hosts().cluster(), *backend_, settings_for(scenario, options)),
-        director_(scenario.plan(), world_) {
+        director_(scenario.plan(), world_),
+        inquest_(world_, scenario, scenario.plan().until.has_value()),
+        outlook_(world_, scenario) {
     sections_.push_back(make_digest());
     sections_.push_back(make_tally(scenario));
     sections_.push_back(make_command_log(scenario));
-    sections_.push_back(make_findings(scenario));
     sections_.push_back(make_story(scenario));
     sections_.push_back(make_load(scenario));
     if (options.critical_path) sections_.push_back(make_critical_path(scenario));
@@ -63,23 +64,33 @@ class Run {
     for (Observer* observer : options.observers) world_.observe(*observer);
     world_.observe(invariants_);
     world_.observe(director_);
+    world_.observe(inquest_);
     for (const auto& section : sections_) world_.observe(*section);
     for (Launcher* launcher : scenario.plan().launchers) launcher->install(world_, scenario);
   }
 
   Json execute() {
     Json result;
-    Endings endings(world_, scenario_);
     const Ending ending = world_.run([&](Time end) {
       write(result, end);
-      endings.inspect(director_.commands(), result);
+      inquest_.inspect(director_.commands(), result);
+      look_ahead();
     });
-    if (ending.at_rest) endings.declare_hangs(result);
+    inquest_.conclude(ending, result);
+    outlook_.write(result, ending);
     add_verdict(scenario_.plan(), result);
     return result;
   }
 
  private:
+  void look_ahead() {
+    if (!scenario_.plan().until) return;
+    for (const ProcessId command : director_.commands()) {
+      if (const ProcessInfo* process = world_.find(command)) outlook_.await(process->command);
+    }
+    if (outlook_.awaits_any()) outlook_.begin({&director_});
+  }
+
   void write(Json& result, Time end) {
     const Plan& plan = scenario_.plan();
     result = {{"description", plan.description},           {"seed", plan.seed},      {"ended_s", to_seconds(end)},
@@ -94,6 +105,8 @@ class Run {
   std::unique_ptr<Backend> backend_;
   World world_;
   Director director_;
+  Inquest inquest_;
+  Outlook outlook_;
   Invariants invariants_;
   std::vector<std::unique_ptr<Section>> sections_;
 };

@@ -63,12 +63,14 @@ Form Families::quirks_form(Quirks& into) const {
   return form::object(std::move(fields));
 }
 
-std::vector<std::string_view> Families::daemons() const {
-  std::vector<std::string_view> names;
+Vocabulary Families::names() const {
+  Vocabulary all{.commands = words_};
   for (const Family& family : families_) {
-    names.insert(names.end(), family.vocabulary.daemons.begin(), family.vocabulary.daemons.end());
+    std::ranges::copy(family.vocabulary.daemons, std::back_inserter(all.daemons));
+    std::ranges::copy(family.vocabulary.messages, std::back_inserter(all.messages));
+    std::ranges::copy(family.vocabulary.lifecycles, std::back_inserter(all.lifecycles));
   }
-  return names;
+  return all;
 }
 
 void Families::configure(Hosts& hosts, Catalog& catalog) {

@@ -18,7 +18,7 @@ class Families {
   Form costs_form() const;
   CostValues costs() const;
   Form quirks_form(Quirks& into) const;
-  std::vector<std::string_view> daemons() const;
+  Vocabulary names() const;  // the commands, daemons, messages and lifecycles of all
 
   void configure(Hosts& hosts, Catalog& catalog);
   bool owns(std::string_view word) const;

@@ -5,16 +5,14 @@
 namespace launchsim {
 namespace {
 
-using Marks = std::set<std::string, std::less<>>;
-
-Form form_of_kind(PlannedFault& planned, const FaultKind& kind, const Nameable& names, const Marks& marks) {
+Form form_of_kind(PlannedFault& planned, const FaultKind& kind, const Nameable& names) {
   planned.kind = kind.name;
   planned.fault = kind.make();
   std::vector<Field> fields{
       {"name", "Its name in the result.", form::text(planned.name), Need::required},
       {"kind", "Which fault this is.", form::choice("kind", {kind.name}, [](std::size_t) {}), Need::required},
   };
-  for (Field& field : planned.trigger.fields(marks)) fields.push_back(std::move(field));
+  for (Field& field : planned.trigger.fields(names)) fields.push_back(std::move(field));
   for (Field& field : planned.fault->fields(names)) fields.push_back(std::move(field));
   return form::object(std::move(fields));
 }
@@ -34,16 +32,16 @@ FaultKind kind_of(const Value& value) {
 
 }  // namespace
 
-Form PlannedFault::form(const Nameable& names, const Marks& marks) {
+Form PlannedFault::form(const Nameable& names) {
   return {[&](const Value& value) {
-            form_of_kind(*this, kind_of(value), names, marks).read(value);
+            form_of_kind(*this, kind_of(value), names).read(value);
             trigger.validate();
             fault->validate();
           },
           [&](Json& schema) {
             for (const FaultKind& each : fault_kinds()) {
               Json& alternative = schema["oneOf"].emplace_back();
-              form_of_kind(*this, each, names, marks).describe(alternative);
+              form_of_kind(*this, each, names).describe(alternative);
               alternative["title"] = each.name;
               alternative["description"] = each.help;
               alternative["properties"]["kind"].erase("anyOf");

@@ -16,7 +16,7 @@ struct PlannedFault {
   std::unique_ptr<Fault> fault;
 
   // Which keys it takes depends on its `kind`.
-  Form form(const Nameable& names, const std::set<std::string, std::less<>>& marks);
+  Form form(const Nameable& names);
 };
 
 }  // namespace launchsim

@@ -18,6 +18,19 @@ std::vector<Cost> costs_of(Programs& programs) {
   return vocabulary.costs;
 }
 
+void start_paths_from(const std::string& folder, Value& value) {
+  value.place.folder = folder;
+  for (Value& item : value.items) start_paths_from(folder, item);
+}
+
+Form fuzz_form(FuzzSettings& into) {
+  return form::object({
+      {"kinds", "The kinds of fault to draw from.", form::lines(into.kinds)},
+      {"accept", "Kinds of finding that are no failure.", form::lines(into.accept)},
+      {"max_faults", "The most that a run is given.", form::integer(into.max_faults, 1, 8)},
+  });
+}
+
 // Names become keys of the result.
 void check_names(const Value& list) {
   std::set<std::string_view> names;
@@ -31,18 +44,27 @@ void check_names(const Value& list) {
 }  // namespace
 
 Scenario::Scenario(std::vector<std::unique_ptr<Launcher>> launchers)
-    : families_(std::move(launchers), costs_of(programs_)),
-      names_{hosts_, families_.daemons(), {}, {}, [this](std::string what) { ignore(std::move(what)); }} {}
+    : families_(std::move(launchers), costs_of(programs_)), names_{hosts_, programs_.marks()} {
+  Vocabulary known = families_.names();
+  names_.daemons = std::move(known.daemons);
+  names_.command_words = std::move(known.commands);
+  names_.messages = std::move(known.messages);
+  names_.lifecycles = std::move(known.lifecycles);
+  names_.ignore = [this](std::string what) { ignore(std::move(what)); };
+}
 
 Scenario::Scenario(const ScenarioSource& source, std::vector<std::unique_ptr<Launcher>> launchers)
     : Scenario(std::move(launchers)) {
   file_.file = source.file;
   Value document = parse_json(source.text, source.file);
   fill_in_params(document, source.settings);
+  if (const Value* folder = document.find("paths_from")) file_.folder = folder->text;
+  if (!file_.folder.empty()) start_paths_from(file_.folder, document);
   plan_.profile = apply_profile(document, source.costs);
   read_value(form(), document);
   file_.blame([&] { families_.configure(hosts_, *this); });
   hosts_.add_service_host(login_host);
+  names_.programs = programs_.names();
   for (const Callback& read : std::exchange(deferred_reads_, {})) read();
   plan_.seed = source.seed.value_or(plan_.seed);
   plan_.launchers = families_.used();
@@ -66,6 +88,8 @@ Form Scenario::form() {
       {"version", "Of this format: 1.", form::integer(1, 1, 1, [](std::int64_t) {}), Need::required},
       {"description", "What it shows.", form::text(plan_.description)},
       {"params", "Names to values. `${name}` stands for one anywhere else.", form::anything(plan_.params)},
+      {"paths_from", "The folder where relative paths start; by default, the file's own.",
+       form::parsed([](const Value&) {})},
       {"seed", "Decides all jitter.", form::integer(plan_.seed, 0, max_seed)},
       {"until", "The run stops then. By default it stops when only housekeeping is left.", form::duration(plan_.until)},
       {"cluster", "The hardware.", cluster_form(hosts_, deferred_reads_)},
@@ -77,6 +101,7 @@ Form Scenario::form() {
       {"scripts", "Names to the lines of batch scripts.", form::map(script_form)},
       {"commands", "What people type.", once_hosts_are_fixed(commands_form())},
       {"faults", "What goes wrong.", once_hosts_are_fixed(faults_form())},
+      {"fuzz", "For `launchsim fuzz`.", fuzz_form(plan_.fuzz)},
       {"expect", "JSON Pointers into the result, to what should be there.", form::map(expectation_form)},
   };
   for (Field& section : families_.sections()) fields.push_back(std::move(section));
@@ -97,7 +122,7 @@ Form Scenario::command_form(PlannedCommand& command) {
   };
   const auto read_host = [this, &command](const Value& value) { command.host = hosts_.named(value.text); };
   command.host = hosts_.find(login_host).value_or(HostId{});
-  std::vector<Field> fields = command.trigger.fields(programs_.marks());
+  std::vector<Field> fields = command.trigger.fields(names_);
   fields.push_back({"name", "Its name in faults and in the result.", form::text(command.name), Need::required});
   fields.push_back(
       {"run", "The command line, with any `VAR=value` prefixes.", form::parsed(read_line), Need::required});
@@ -113,10 +138,7 @@ Form Scenario::commands_form() {
 }
 
 Form Scenario::faults_form() {
-  const auto fault_form = [this] {
-    if (names_.programs.empty()) names_.programs = programs_.names();
-    return plan_.faults.emplace_back().form(names_, programs_.marks());
-  };
+  const auto fault_form = [this] { return plan_.faults.emplace_back().form(names_); };
   return form::then(form::list(fault_form), check_names);
 }
 

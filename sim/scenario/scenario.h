@@ -36,6 +36,12 @@ struct PlannedCommand {
   Command command;
 };
 
+struct FuzzSettings {
+  std::vector<PlacedText> kinds;
+  std::vector<PlacedText> accept;
+  std::size_t max_faults = 3;
+};
+
 // What a scenario says, apart from what launchers look up in the Catalog.
 struct Plan {
   std::string description;
@@ -43,6 +49,7 @@ struct Plan {
   std::uint64_t seed = 1;
   std::optional<Time> until;
   Profile profile;
+  FuzzSettings fuzz;
   std::deque<PlannedCommand> commands;  // in the order of their ids
   std::deque<PlannedFault> faults;
   std::deque<Expectation> expectations;
@@ -65,6 +72,7 @@ class Scenario final : public Catalog {
 
   CostValues costs() const { return families_.costs(); }
   const Plan& plan() const { return plan_; }
+  const Nameable& names() const { return names_; }
   const Programs& programs() const { return programs_; }
 
   const Hosts& hosts() const override { return hosts_; }

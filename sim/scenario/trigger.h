@@ -2,22 +2,35 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "sim/formats/form.h"
+#include "sim/faults/targets.h"
 
 namespace launchsim {
 
+// A kind of event that a trigger counts.
+struct Moment {
+  enum class Kind : std::uint8_t { mark, message, state, fence, started, exited };
+
+  Kind kind = Kind::mark;
+  std::string name;  // of the mark, message, state or process
+  std::string lifecycle;
+  std::string subject;      // empty for any
+  std::uint32_t fence = 0;  // which of a node's fences, from 1
+  faults::HostChoice hosts;
+  faults::HostChoice to;
+
+  bool operator==(const Moment&) const = default;
+};
+
 struct Trigger {
   std::optional<Time> at;
-  std::string mark;  // empty if it waits for none
+  std::optional<Moment> after;
   std::uint64_t count = 1;
   std::optional<Duration> delay;
 
-  // `marks` are those that some program has.
-  std::vector<Field> fields(const std::set<std::string, std::less<>>& marks);
+  std::vector<Field> fields(const Nameable& names);
   void validate() const;  // throws InputError
 };
 

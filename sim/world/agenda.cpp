@@ -88,6 +88,13 @@ void Agenda::take() {
   pop_entry(heap);
 }
 
+bool Agenda::any_active(const std::function<bool(const Work&)>& holds) const {
+  return std::ranges::any_of(blocks_, [&](const auto& block) {
+    return std::ranges::any_of(
+        block, [&](const Cell& each) { return each.sequence != 0 && !each.work.lineage.idle && holds(each.work); });
+  });
+}
+
 void Agenda::push_back(Inbox& inbox, Slot slot) {
   cell(slot).next = no_slot;
   (inbox.empty() ? inbox.first : cell(inbox.last).next) = slot;

@@ -48,6 +48,7 @@ class Agenda {
   Slot pop_front(Inbox& inbox);
 
   std::size_t active() const { return active_; }  // scheduled work that is not idle
+  bool any_active(const std::function<bool(const Work&)>& holds) const;
   Time earliest_in(Lane lane) const { return lanes_[lane].heap.empty() ? never : lanes_[lane].heap.front().at; }
 
  private:

@@ -40,6 +40,11 @@ struct NetworkSpec {
   SwitchId switch_of(HostId host) const {
     return index_of(host) < switch_of_host.size() ? switch_of_host[index_of(host)] : no_switch;
   }
+  bool behind(HostId host, SwitchId id) const {
+    SwitchId above = switch_of(host);
+    while (above != no_switch && above != id) above = switches[above].parent;
+    return above == id;
+  }
 };
 
 struct Cluster {

@@ -1,11 +1,44 @@
 #include "sim/world/fabric.h"
 
+#include <algorithm>
+
 namespace launchsim {
 
 bool Fabric::reachable(HostId from, HostId to) const {
   const Link& a = link(from);
   const Link& b = link(to);
-  return a.powered && b.powered && (from == to || (!a.cut && !b.cut && !crosses_cut_switch(from, to)));
+  if (!a.powered || !b.powered) return false;
+  return from == to || (!a.cut && !b.cut && !crosses_cut_switch(from, to) && blocker(from, to) == nullptr);
+}
+
+void Fabric::add(std::shared_ptr<Interference> interference) {
+  interferences_.push_back({std::move(interference), timeline_.lineage.origin});
+}
+
+void Fabric::remove(const Interference& interference) {
+  std::erase_if(interferences_, [&](const Standing& each) { return each.interference.get() == &interference; });
+}
+
+const Fabric::Standing* Fabric::blocker(HostId from, HostId to) const {
+  for (const Standing& each : interferences_) {
+    if (each.interference->blocks() && each.interference->covers(from, to)) return &each;
+  }
+  return nullptr;
+}
+
+bool Fabric::any_agrees(const Frame& frame, bool (Interference::*question)(const Frame&)) {
+  return frame.from != frame.to && std::ranges::any_of(interferences_, [&](const Standing& each) {
+           return each.interference->covers(frame.from, frame.to) && (*each.interference.*question)(frame);
+         });
+}
+
+Duration Fabric::total_delay(const Frame& frame) {
+  Duration total{};
+  for (const Standing& each : interferences_) {
+    if (frame.from == frame.to || !each.interference->covers(frame.from, frame.to)) continue;
+    total = std::min(total + each.interference->delays(frame), never);
+  }
+  return total;
 }
 
 void Fabric::set_switch_cut(SwitchId id, bool cut) {
@@ -16,19 +49,13 @@ void Fabric::set_switch_cut(SwitchId id, bool cut) {
   }
 }
 
-bool Fabric::behind(HostId host, SwitchId id) const {
-  SwitchId above = network_.switch_of(host);
-  while (above != no_switch && above != id) above = network_.switches[above].parent;
-  return above == id;
-}
-
 // A route climbs from each end to the first switch that the other end is behind.
 bool Fabric::crosses_cut_switch(HostId from, HostId to) const {
   if (cut_switches_.empty()) return false;
   for (const auto& [start, goal] : {std::pair(from, to), std::pair(to, from)}) {
     for (SwitchId at = network_.switch_of(start); at != no_switch; at = network_.switches[at].parent) {
       if (cut_switches_.contains(at)) return true;
-      if (behind(goal, at)) break;
+      if (network_.behind(goal, at)) break;
     }
   }
   return false;
@@ -43,14 +70,25 @@ void Fabric::blame(HostId host) {
   if (link(host).last_fault != 0) timeline_.lineage.origin = link(host).last_fault;
 }
 
-void Fabric::carry(HostId from, HostId to, const Route& route, Bytes size, Callback arrive) {
+void Fabric::blame_path(HostId near, HostId far) {
+  const Standing* block = near == far ? nullptr : blocker(near, far);
+  if (block == nullptr && near != far) block = blocker(far, near);
+  if (block == nullptr) return blame(link(near).cut ? near : far);
+  timeline_.lineage.origin = block->fault;
+}
+
+void Fabric::carry(const Frame& frame, const Route& route, Callback arrive) {
+  const HostId from = frame.from;
+  const HostId to = frame.to;
+  const Bytes size = frame.message != nullptr ? std::max<Bytes>(frame.message->size(), 1) : 0;
+  const Time leaves = timeline_.now + delay_of(frame);
   const bool uncontended = size == 0 || from == to;
   if (uncontended || size <= small_message_) {
     took_shortcut_ |= !uncontended;
-    return timeline_.chore(to, timeline_.now + route.transit(size), std::move(arrive));
+    return timeline_.chore(to, leaves + route.transit(size), std::move(arrive));
   }
   // The sender's clock may be ahead of the network's, so the transfer starts in a turn of its own.
-  timeline_.chore(from, timeline_.now, [this, from, to, size, arrive = std::move(arrive)]() mutable {
+  timeline_.chore(from, leaves, [this, from, to, size, arrive = std::move(arrive)]() mutable {
     transfers_.emplace(++last_transfer_, Transfer{to, timeline_.lineage, std::move(arrive)});
     if (!timeline_.lineage.idle) ++active_transfers_;
     backend_.start_transfer(last_transfer_, from, to, size, timeline_.now);

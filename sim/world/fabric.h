@@ -1,12 +1,14 @@
 // Frames between hosts: who can reach whom, and when what is sent arrives. It knows nothing of connections.
 #pragma once
 
+#include <memory>
 #include <set>
 #include <unordered_map>
 #include <vector>
 
 #include "sim/world/backend.h"
 #include "sim/world/cluster.h"
+#include "sim/world/interference.h"
 #include "sim/world/timeline.h"
 
 namespace launchsim {
@@ -30,13 +32,21 @@ class Fabric {
   Link& link(HostId host) { return links_[index_of(host)]; }
   const Link& link(HostId host) const { return links_[index_of(host)]; }
   void set_switch_cut(SwitchId id, bool cut);
-  bool behind(HostId host, SwitchId id) const;
   bool reachable(HostId from, HostId to) const;
   Route route(HostId from, HostId to);
   void blame(HostId host);
+  void blame_path(HostId near, HostId far);
 
-  // Sends now, and calls `arrive` when the last byte is there. A size of 0 is a bare TCP header.
-  void carry(HostId from, HostId to, const Route& route, Bytes size, Callback arrive);
+  // What it does from now on is put down to the current work's origin.
+  void add(std::shared_ptr<Interference> interference);
+  void remove(const Interference& interference);
+  bool interfered() const { return !interferences_.empty(); }
+  bool loses(const Frame& frame) { return interfered() && any_agrees(frame, &Interference::loses); }
+  bool swallows(const Frame& frame) { return interfered() && any_agrees(frame, &Interference::swallows); }
+  Duration delay_of(const Frame& frame) { return interfered() ? total_delay(frame) : 0ns; }
+
+  // Sends now, and calls `arrive` when the last byte is there.
+  void carry(const Frame& frame, const Route& route, Callback arrive);
   void transfer_ended(std::uint64_t transfer, Time at);
 
   bool transfers_in_flight() const { return !transfers_.empty(); }
@@ -50,10 +60,19 @@ class Fabric {
     Callback arrive;
   };
 
+  struct Standing {
+    std::shared_ptr<Interference> interference;
+    EventId fault;
+  };
+
   bool crosses_cut_switch(HostId from, HostId to) const;
+  const Standing* blocker(HostId from, HostId to) const;
+  bool any_agrees(const Frame& frame, bool (Interference::*question)(const Frame&));
+  Duration total_delay(const Frame& frame);
 
   const NetworkSpec& network_;
   std::set<SwitchId> cut_switches_;
+  std::vector<Standing> interferences_;
   std::vector<Link> links_;
   Timeline& timeline_;
   Backend& backend_;

@@ -30,6 +30,7 @@ class Kernel {
 
   Host& host(HostId id) { return hosts_[index_of(id)]; }
   Process* find(ProcessId id) const { return processes_[index_of(id)].get(); }
+  ProcessId newest_process() const { return static_cast<ProcessId>(processes_.size() - 1); }
   std::vector<Process*> processes_on(HostId id) const;  // oldest first
 
   ProcessId spawn(HostId host, Process* parent, ProcessInfo info, const MachineFactory& factory);
@@ -50,6 +51,8 @@ class Kernel {
   std::vector<World::MishapRule> mishap_rules;
   std::vector<World::Patience> patience;
   std::vector<Callback> after_boot;
+  LookAhead look_ahead;
+  bool stop_asked = false;
   bool booted = false;
   bool disturbed = false;
   std::set<std::string_view> model_shortcuts;

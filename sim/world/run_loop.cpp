@@ -14,19 +14,15 @@ std::optional<Turn> RunLoop::next_turn() {
   if (stage_ == Stage::over) return std::nullopt;
   head_ = kernel_.timeline.agenda.peek(run_ahead_limit());
 
-  if (stage_ == Stage::probing) {
-    const bool stirred = kernel_.timeline.last_activity > activity_at_stop_;
-    if (stirred || at_rest()) {
-      ending_.at_rest = !stirred;
-      stage_ = Stage::over;
-      return std::nullopt;
-    }
-    return turn_for_head();
-  }
+  if (stage_ == Stage::probing) return turn_past_the_stop();
 
   const auto& until = kernel_.settings.until;
   const Time last_moment = until.value_or(longest_run);
   stop_next_ = true;
+  if (kernel_.stop_asked) {
+    ending_ = {kernel_.timeline.last_activity, false};
+    return Turn{floor_, Turn::Seat::director, nullptr};
+  }
   if ((!until || kernel_.settings.shortcuts.skip_idle_ending) && at_rest()) {
     ending_ = {until.value_or(kernel_.timeline.last_activity), true};
     kernel_.skipped_idle_ending = until && head_ && head_->at <= *until;
@@ -38,6 +34,20 @@ std::optional<Turn> RunLoop::next_turn() {
   }
   stop_next_ = false;
   return turn_for_head();
+}
+
+std::optional<Turn> RunLoop::turn_past_the_stop() {
+  const bool stirred = active_at_stop_ || kernel_.timeline.last_activity > activity_at_stop_;
+  const bool rests = at_rest();
+  const bool seen_enough = kernel_.look_ahead.turns == 0 || kernel_.stop_asked;
+  if (!rests && !(stirred && seen_enough)) {
+    if (stirred) --kernel_.look_ahead.turns;
+    return turn_for_head();
+  }
+  ending_.at_rest = !stirred;
+  ending_.rests_later = rests && stirred;
+  stage_ = Stage::over;
+  return std::nullopt;
 }
 
 void RunLoop::take_turn() {
@@ -57,7 +67,9 @@ void RunLoop::stop() {
   on_stop_(ending_.at);
   kernel_.timeline.dismiss_observers();
   activity_at_stop_ = kernel_.timeline.last_activity;
-  stage_ = ending_.at_rest || anything_active() ? Stage::over : Stage::probing;
+  active_at_stop_ = anything_active() || kernel_.stop_asked;
+  for (Observer* observer : kernel_.look_ahead.observers) kernel_.timeline.observe(*observer);
+  stage_ = ending_.at_rest ? Stage::over : Stage::probing;
 }
 
 bool RunLoop::anything_active() const {

@@ -23,6 +23,7 @@ class RunLoop final : public Schedule {
   Time run_ahead_limit() const;
   Turn turn_for_head() const;
   void stop();
+  std::optional<Turn> turn_past_the_stop();
 
   Kernel& kernel_;
   const std::function<void(Time)>& on_stop_;
@@ -33,6 +34,7 @@ class RunLoop final : public Schedule {
   Time patience_from_{-1};
   Time patient_until_{};
   Time activity_at_stop_{};
+  bool active_at_stop_ = false;
   Ending ending_{};
 };
 

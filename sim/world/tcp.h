@@ -1,6 +1,6 @@
 // Connections that fail as Linux's TCP does on one Ethernet segment: refused, reset, no route, connect timeout, and
-// silence until retransmission or keepalive gives up. Windows, congestion control and lost acknowledgements are left
-// out, and a listener's backlog has no limit.
+// silence until retransmission or keepalive gives up. Windows and congestion control are left out, a message is lost
+// or not as one frame, and a listener's backlog has no limit.
 #pragma once
 
 #include <array>
@@ -33,6 +33,8 @@ class Tcp {
   void process_ended(const ProcessInfo& process);
   // Some connections may have gone silent, so keepalive probes start to matter.
   void watch_connections_of(HostId host);
+  // Resets each connection between two hosts for which `chosen` says so, at both ends.
+  void reset_connections(const std::function<bool(HostId, HostId)>& chosen);
 
  private:
   struct Segment {
@@ -51,7 +53,8 @@ class Tcp {
     std::uint32_t next_sequence = 0;
     std::uint32_t expected = 0;
     std::uint32_t unread = 0;
-    bool holding = false;  // connecting or retransmitting
+    std::uint8_t losses = 0;  // in a row, of its frames
+    bool holding = false;     // connecting or retransmitting
     bool probing = false;
     bool broken = false;
     Time last_heard{};
@@ -92,9 +95,11 @@ class Tcp {
   void notify(const End& end, Input input);
   void fail(const Side& side, SocketError error);
   bool exists(const End& end) const { return fabric_.link(end.host).incarnation == end.incarnation; }
-  bool reachable(const Side& side) const;
+  bool reachable(const Side& side) const;  // both ways
+  bool loses_round_trip(const Side& side);
 
   void try_handshake(const Side& side, Port port, Time deadline, Time unresolved_at);
+  void send_syn(const Side& side, Port port, Time deadline);
   Time resolution_fails_at(HostId from, HostId to);
 
   void queue(const Side& side, Segment::Kind kind, Message message, const Lineage& lineage);

@@ -27,10 +27,10 @@ void Tcp::queue(const Side& side, Segment::Kind kind, Message message, const Lin
 }
 
 void Tcp::transmit(const Side& side, Segment segment) {
-  if (!reachable(side)) return lose(side, std::move(segment));
-  const Bytes size = segment.message ? std::max<Bytes>(segment.message->size(), 1) : 0;
+  const Frame frame{side.near().host, side.far().host, segment.message.get()};
+  if (!fabric_.reachable(frame.from, frame.to) || fabric_.loses(frame)) return lose(side, std::move(segment));
   const Lineage trunk = std::exchange(timeline_.lineage, segment.lineage);
-  fabric_.carry(side.near().host, side.far().host, side.connection->route, size,
+  fabric_.carry(frame, side.connection->route,
                 [this, side, segment = std::move(segment)]() mutable { arrive(side, std::move(segment)); });
   timeline_.lineage = trunk;
 }
@@ -42,8 +42,14 @@ void Tcp::flush(const Side& side) {
 
 void Tcp::arrive(const Side& sender, Segment segment) {
   if (!exists(sender.near())) return;
-  if (!reachable(sender)) return lose(sender, std::move(segment));
   End& end = sender.far();
+  if (!fabric_.reachable(sender.near().host, end.host)) return lose(sender, std::move(segment));
+  if (fabric_.interfered() && !fabric_.reachable(end.host, sender.near().host)) {
+    // It has arrived, but no answer gets back, so the sender holds the rest and retransmits.
+    if (!std::exchange(sender.near().holding, true)) retransmit_later(sender, 0);
+    if (end.socket == Socket::none || end.broken) return;
+  }
+  sender.near().losses = 0;
   if (end.socket == Socket::none || end.broken) {
     // If the peer closed in good order, what it sent before that is still on its way, and is not overtaken.
     const bool orderly = exists(end) && !end.broken && sender.near().expected < end.next_sequence;
@@ -85,17 +91,18 @@ void Tcp::lose(const Side& side, Segment segment) {
   End& end = side.near();
   if (end.broken) return;
   end.held.push_back(std::move(segment));
-  if (!std::exchange(end.holding, true)) retransmit_later(side, 0);
+  if (!std::exchange(end.holding, true)) retransmit_later(side, end.losses);
 }
 
 void Tcp::retransmit_later(const Side& side, int attempt) {
   timeline_.chore(side.near().host, timeline_.now + retransmission_timeout(attempt), [this, side, attempt] {
-    const End& end = side.near();
+    End& end = side.near();
     if (end.broken || !exists(end)) return;
     if (attempt >= (end.socket == Socket::none ? std::min(orphan_retries, retries_) : retries_)) {
       return fail(side, SocketError::timed_out);
     }
     if (!reachable(side)) return retransmit_later(side, attempt + 1);
+    end.losses = static_cast<std::uint8_t>(std::min(attempt + 1, UINT8_MAX));
     flush(side);
   });
 }
@@ -115,6 +122,16 @@ void Tcp::watch_connections_of(HostId host) {
   for (const Socket socket : sockets) watch(*find(socket));
 }
 
+void Tcp::reset_connections(const std::function<bool(HostId, HostId)>& chosen) {
+  for (const Descriptor& descriptor : descriptors_) {
+    const Side& side = descriptor.side;
+    if (!side.connection || side.near().broken || side.far().process == ProcessId::none) continue;
+    if (side.near().host == side.far().host || !chosen(side.near().host, side.far().host)) continue;
+    fail(side, SocketError::reset);
+    fail(side.opposite(), SocketError::reset);
+  }
+}
+
 // Probes that are answered change nothing, so only those from now on are simulated.
 void Tcp::watch(const Side& side) {
   End& end = side.near();
@@ -130,7 +147,7 @@ void Tcp::probe(const Side& side, int sent) {
   // With data unacknowledged the kernel sends no probes, and retransmission decides.
   if (end.socket == Socket::none || end.holding) return;
   if (sent >= end.keep_alive->probes) return fail(side, SocketError::timed_out);
-  if (reachable(side)) {
+  if (reachable(side) && !loses_round_trip(side)) {
     end.last_heard = timeline_.now;
     if (side.far().socket == Socket::none || side.far().broken) fail(side, SocketError::reset);
     return;

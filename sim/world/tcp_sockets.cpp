@@ -9,6 +9,7 @@ namespace {
 constexpr std::uint32_t first_ephemeral_port = 32768;
 constexpr Duration address_probe_interval = 1s;  // net.ipv4.neigh.default.retrans_time_ms
 constexpr Duration address_resolution = 3060ms;  // three probes, as recorded
+constexpr int syn_retries = 6;                   // net.ipv4.tcp_syn_retries
 
 }  // namespace
 
@@ -27,10 +28,25 @@ Socket Tcp::connect(const ProcessInfo& process, Address to, SocketHandler& handl
   open(side, process.host, process.id, handler);
   side.near().holding = true;
   side.far().host = to.host;
-  timeline_.chore(
-      process.host, timeline_.now + 2 * side.connection->route.latency,
-      [this, side, port = to.port, deadline = timeline_.now + timeout] { try_handshake(side, port, deadline, never); });
+  send_syn(side, to.port, timeline_.now + timeout);
   return side.near().socket;
+}
+
+void Tcp::send_syn(const Side& side, Port port, Time deadline) {
+  End& near = side.near();
+  const HostId to = side.far().host;
+  Time next = timeline_.now + 2 * side.connection->route.latency;
+  if (fabric_.interfered()) {
+    const bool lost = loses_round_trip(side);
+    next = lost ? timeline_.now + 1s * (1 << near.losses++)
+                : next + fabric_.delay_of({near.host, to, nullptr}) + fabric_.delay_of({to, near.host, nullptr});
+    if (next > deadline || near.losses > syn_retries) {
+      return timeline_.chore(near.host, std::min(next, deadline), [this, side] { fail(side, SocketError::timed_out); });
+    }
+    if (lost) return timeline_.chore(near.host, next, [=, this] { send_syn(side, port, deadline); });
+    near.losses = 0;
+  }
+  timeline_.chore(near.host, next, [=, this] { try_handshake(side, port, deadline, never); });
 }
 
 void Tcp::try_handshake(const Side& side, Port port, Time deadline, Time unresolved_at) {
@@ -69,6 +85,7 @@ void Tcp::send(const ProcessInfo& process, Socket socket, Message message) {
   if (side == nullptr) return;
   const Lineage sent =
       timeline_.record_branch(&process, fact::Sent{message->name(), side->far().host, message->size()});
+  if (fabric_.swallows({process.host, side->far().host, message.get()})) return;
   queue(*side, Segment::Kind::data, std::move(message), sent);
 }
 
@@ -147,8 +164,13 @@ void Tcp::fail(const Side& side, SocketError error) {
   End& end = side.near();
   if (std::exchange(end.broken, true)) return;
   end.held.clear();
-  fabric_.blame(fabric_.link(end.host).cut ? end.host : side.far().host);
+  fabric_.blame_path(end.host, side.far().host);
   notify(end, input::Closed{end.socket, error});
+}
+
+bool Tcp::loses_round_trip(const Side& side) {
+  return fabric_.loses({side.near().host, side.far().host, nullptr}) ||
+         fabric_.loses({side.far().host, side.near().host, nullptr});
 }
 
 bool Tcp::reachable(const Side& side) const {

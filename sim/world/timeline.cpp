@@ -11,7 +11,7 @@ bool is_milestone(const ProcessInfo* process, const Fact& fact) {
   }
   if (std::holds_alternative<fact::Started>(fact)) return process->role == Role::command;
   return std::holds_alternative<fact::FaultFired>(fact) || std::holds_alternative<fact::Noted>(fact) ||
-         std::holds_alternative<fact::Found>(fact);
+         std::holds_alternative<fact::Found>(fact) || std::holds_alternative<fact::Aborted>(fact);
 }
 
 }  // namespace

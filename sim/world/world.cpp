@@ -12,9 +12,6 @@ void start_installed(Kernel& kernel, HostId host, const Kernel::Daemon& daemon) 
   kernel.spawn(host, nullptr, {.name = daemon.name, .role = Role::daemon}, daemon.factory);
 }
 
-// The fault being injected is what a later silence of this host is put down to.
-void implicate(Kernel& kernel, HostId host) { kernel.fabric.link(host).last_fault = kernel.timeline.lineage.origin; }
-
 }  // namespace
 
 World::World(const Cluster& cluster, Backend& backend, const RunSettings& settings)
@@ -59,6 +56,9 @@ Ending World::run(const std::function<void(Time)>& on_stop) {
   return loop.ending();
 }
 
+void World::look_ahead(LookAhead how) { kernel_->look_ahead = std::move(how); }
+void World::stop() { kernel_->stop_asked = true; }
+
 std::optional<ProcessId> World::start_process(HostId host, const ProcessInfo& info, const MachineFactory& factory) {
   if (!powered(host)) return std::nullopt;
   return kernel_->spawn(host, nullptr, info, factory);
@@ -75,7 +75,7 @@ bool World::installed(HostId host, std::string_view daemon) const {
 void World::signal(ProcessId process, Signal signal) {
   Process* found = kernel_->find(process);
   if (found == nullptr) return;
-  implicate(*kernel_, found->info.host);
+  implicate(found->info.host);
   const Lineage fault = kernel_->timeline.lineage;
   kernel_->signal(*found, signal);
   kernel_->timeline.lineage = fault;
@@ -84,14 +84,14 @@ void World::signal(ProcessId process, Signal signal) {
 void World::make_unkillable(ProcessId process, Duration duration) {
   Process* found = kernel_->find(process);
   if (found == nullptr) return;
-  implicate(*kernel_, found->info.host);
+  implicate(found->info.host);
   found->unkillable = true;
   found->free_at = std::max(found->free_at, now() + duration);
 }
 
 void World::power_off(HostId host) {
   if (!powered(host)) return;
-  implicate(*kernel_, host);
+  implicate(host);
   Fabric::Link& link = kernel_->fabric.link(host);
   link.powered = false;
   ++link.incarnation;
@@ -113,7 +113,7 @@ void World::power_on(HostId host, bool keep_boot_time) {
 void World::set_cut(HostId host, bool cut) {
   kernel_->fabric.link(host).cut = cut;
   if (!cut) return;
-  implicate(*kernel_, host);
+  implicate(host);
   kernel_->tcp.watch_connections_of(host);
 }
 
@@ -122,11 +122,40 @@ void World::set_switch_cut(SwitchId id, bool cut) {
   if (!cut) return;
   for (std::size_t index = 0; index < cluster().hosts.size(); ++index) {
     const auto host = static_cast<HostId>(index);
-    if (!kernel_->fabric.behind(host, id)) continue;
-    implicate(*kernel_, host);
+    if (!cluster().network.behind(host, id)) continue;
+    implicate(host);
     kernel_->tcp.watch_connections_of(host);
   }
 }
+
+void World::interfere(std::shared_ptr<Interference> interference, std::span<const HostId> hosts) {
+  kernel_->fabric.add(std::move(interference));
+  for (const HostId host : hosts) {
+    implicate(host);
+    kernel_->tcp.watch_connections_of(host);
+  }
+}
+
+void World::stop_interfering(const Interference& interference) { kernel_->fabric.remove(interference); }
+
+void World::reset_connections(const std::function<bool(HostId, HostId)>& chosen) {
+  kernel_->tcp.reset_connections(chosen);
+}
+
+void World::set_slowdown(HostId host, double factor) {
+  implicate(host);
+  kernel_->host(host).cpu_speed = cluster().hosts[index_of(host)].cpu_speed / factor;
+}
+
+void World::tell(ProcessId process, Message message) {
+  const ProcessInfo* found = find(process);
+  if (found == nullptr) return;
+  implicate(found->host);
+  Timeline& timeline = kernel_->timeline;
+  timeline.post(found->host, now(), {input::Told{ProcessId::none, std::move(message)}, timeline.lineage, process});
+}
+
+void World::implicate(HostId host) { kernel_->fabric.link(host).last_fault = kernel_->timeline.lineage.origin; }
 
 void World::record_fault(std::string_view name, std::string_view kind) {
   kernel_->disturbed = true;
@@ -135,6 +164,17 @@ void World::record_fault(std::string_view name, std::string_view kind) {
 
 bool World::powered(HostId host) const { return kernel_->fabric.link(host).powered; }
 bool World::cut(HostId host) const { return kernel_->fabric.link(host).cut; }
+bool World::reachable(HostId from, HostId to) const { return kernel_->fabric.reachable(from, to); }
+EventId World::last_fault_on(HostId host) const { return kernel_->fabric.link(host).last_fault; }
+
+bool World::has_work_older_than(EventId event) const {
+  const Timeline& timeline = kernel_->timeline;
+  return timeline.agenda.earliest_in(timeline.director_lane) != never ||
+         timeline.agenda.any_active([&](const Work& work) {
+           const bool timer = std::holds_alternative<input::Timer>(work.input);
+           return timer && work.lineage.cause < event && find(work.target) != nullptr;
+         });
+}
 
 std::vector<const ProcessInfo*> World::processes_on(HostId host) const {
   std::vector<const ProcessInfo*> found;
@@ -146,6 +186,8 @@ const ProcessInfo* World::find(ProcessId process) const {
   const Process* found = kernel_->find(process);
   return found != nullptr ? &found->info : nullptr;
 }
+
+ProcessId World::newest_process() const { return kernel_->newest_process(); }
 
 bool World::stopped(ProcessId process) const {
   const Process* found = kernel_->find(process);

@@ -5,11 +5,13 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "sim/world/backend.h"
 #include "sim/world/cluster.h"
+#include "sim/world/interference.h"
 
 namespace launchsim {
 
@@ -37,8 +39,15 @@ struct RunSettings {
 };
 
 struct Ending {
-  Time at;       // `until`, or else when the last thing happened that was not idle housekeeping
-  bool at_rest;  // nothing more would ever happen, so a command that has not returned is hung
+  Time at;                   // `until`, or else when the last thing happened that was not idle housekeeping
+  bool at_rest;              // nothing more would ever happen, so a command that has not returned is hung
+  bool rests_later = false;  // the look ahead went on until nothing more would happen
+};
+
+// Lets a run go on past its stop, to learn how things would end.
+struct LookAhead {
+  std::vector<Observer*> observers;
+  std::uint64_t turns = 0;  // at most
 };
 
 class World {
@@ -60,12 +69,15 @@ class World {
   // A daemon that starts at time 0, in the order of installation, and again whenever its host boots.
   void install_daemon(HostId host, std::string_view name, MachineFactory factory);
   // Actions at equal times run in the order given, and after the daemons of time 0 have started.
-  // An observer may call this, and nothing else that changes the world.
+  // An observer may call this.
   void at(Time time, Callback action);
 
   // Calls `on_stop` when the run stops, with everything still in place; observers hear nothing after that. It may
   // then run on unobserved, to learn whether it was at rest.
   Ending run(const std::function<void(Time)>& on_stop);
+  void look_ahead(LookAhead how);  // from `on_stop`
+  // Stops the run, or the look ahead, after the current turn. An observer may call this.
+  void stop();
 
   // For actions.
 
@@ -78,6 +90,14 @@ class World {
   void power_on(HostId host, bool keep_boot_time);
   void set_cut(HostId host, bool cut);
   void set_switch_cut(SwitchId id, bool cut);
+  // Connections of `hosts` may be affected.
+  void interfere(std::shared_ptr<Interference> interference, std::span<const HostId> hosts);
+  void stop_interfering(const Interference& interference);
+  void reset_connections(const std::function<bool(HostId, HostId)>& chosen);
+  void set_slowdown(HostId host, double factor);  // of its CPUs; 1 is none
+  void tell(ProcessId process, Message message);  // it comes from no process
+  // The fault being injected is what a later silence of this host is put down to.
+  void implicate(HostId host);
   void add_mishap_rule(MishapRule rule);
   // Call it before the fault's effects, which then have it as their cause.
   void record_fault(std::string_view name, std::string_view kind);
@@ -86,9 +106,14 @@ class World {
 
   bool powered(HostId host) const;
   bool cut(HostId host) const;
+  bool reachable(HostId from, HostId to) const;
+  EventId last_fault_on(HostId host) const;  // 0 if there has been none
+  // Whether anything but housekeeping is pending that was set in motion before that event.
+  bool has_work_older_than(EventId event) const;
   bool installed(HostId host, std::string_view daemon) const;
   std::vector<const ProcessInfo*> processes_on(HostId host) const;  // the live ones, oldest first
   const ProcessInfo* find(ProcessId process) const;                 // null if it has ended
+  ProcessId newest_process() const;
   bool stopped(ProcessId process) const;
   std::vector<Wait> waits_of(ProcessId process) const;
   std::vector<std::string_view> approximations() const;  // the shortcuts taken so far

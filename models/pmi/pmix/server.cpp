@@ -135,6 +135,7 @@ void Server::State::hand_over(Tracker tracker, bool after_loss) {
   std::uint32_t round = 0;
   if (group != nullptr && call.collect) std::tie(round, fence.blob.size) = group->data.gather();
   if (after_loss) fence.blob.size = 0;
+  if (call.kind == Fence::Kind::fence) os.record(fact::FenceEntered{});
 
   auto release = [this, group, round, entered = std::move(tracker.entered)](Status status, fence::Blob all) {
     if (status == Status::success && round != 0) {

@@ -41,6 +41,12 @@ std::vector<const LifecycleTable*> mpi_lifecycles() {
   return tables;
 }
 
+std::vector<std::string_view> mpi_message_names() {
+  return {"TREE_CMD_KVS_FENCE",   "TREE_CMD_RING",  "TREE_CMD_NAME_PUBLISH", "TREE_CMD_NAME_UNPUBLISH",
+          "TREE_CMD_NAME_LOOKUP", "TREE_CMD_SPAWN", "PMIXP_MSG_FAN_IN",      "PMIXP_MSG_FAN_OUT",
+          "PMIXP_MSG_RING",       "PMIXP_MSG_DMDX", "PMIXP_MSG_INIT_DIRECT", "BRUCK_STEP"};
+}
+
 void print_plugin_error(MpiHost& host, std::string_view plugin, std::string_view text) {
   const Context& os = host.context();
   host.print_error(fmt::format("slurmstepd-{}: error: mpi/{}: {}", os.host_name(os.host()), plugin, text));

@@ -23,6 +23,7 @@ struct MpiCosts {
 std::span<const CostField<MpiCosts>> mpi_cost_fields();
 std::span<const Quirk> mpi_quirks();
 std::vector<const LifecycleTable*> mpi_lifecycles();
+std::vector<std::string_view> mpi_message_names();  // those that triggers and faults may name
 
 struct MpiChoice {
   std::string name;         // of --mpi or MpiDefault: none, pmi2, pmix or pmix_v4

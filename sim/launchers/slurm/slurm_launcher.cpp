@@ -1,5 +1,7 @@
 #include "sim/launchers/slurm/slurm_launcher.h"
 
+#include <algorithm>
+
 #include "models/slurm/ctld/slurmctld.h"
 #include "models/slurm/ctld/take_charge.h"
 #include "models/slurm/slurmd/slurmd.h"
@@ -30,6 +32,8 @@ class SlurmLauncher final : public Launcher {
                        &node_lifecycle.table(), &contact_lifecycle.table(), &drain_lifecycle.table(),
                        &srun_lifecycle.table(), &stepd_lifecycle.table()},
         .quirks = {mpi_quirks().begin(), mpi_quirks().end()}};
+    std::ranges::copy(mpi_message_names(), std::back_inserter(vocabulary.messages));
+    std::ranges::copy(mpi_lifecycles(), std::back_inserter(vocabulary.lifecycles));
     vocabulary.add_costs(cost_fields(), site_.costs);
     vocabulary.add_costs(mpi_cost_fields(), mpi_costs_);
     return vocabulary;
