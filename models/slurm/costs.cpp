@@ -18,6 +18,11 @@ std::span<const CostField<Costs>> cost_fields() {
       {"slurm.stepd_start", &Costs::stepd_start, "slurmstepd starts.", traced},
       {"slurm.fork_task", &Costs::fork_task, "slurmstepd starts one task.", traced},
       {"slurm.stepd_finish", &Costs::stepd_finish, "slurmstepd cleans up after its last task.", traced},
+      {"slurm.exit_gathering", &Costs::exit_gathering, "slurmstepd waits for more tasks to exit.", "Slurm's source"},
+      {"slurm.exit_stagger_2003", &Costs::exit_stagger_2003,
+       "If not 0: in a step of over 100 nodes, each pauses for up to this much a node before it reports exits, as in "
+       "Slurm's early releases and in place of the pause of 22.05.",
+       "3ms in those releases' source"},
       {"slurm.prolog", &Costs::prolog, "A configured Prolog runs.", "assumed"},
       {"slurm.epilog", &Costs::epilog, "A configured Epilog runs.", "assumed"},
   });

@@ -19,6 +19,8 @@ struct Costs {
   Duration stepd_start = 20ms;
   Duration fork_task = 2ms;
   Duration stepd_finish = 3ms;
+  Duration exit_gathering = 100ms;
+  Duration exit_stagger_2003{};
   Duration prolog = 10ms;
   Duration epilog = 10ms;
 };

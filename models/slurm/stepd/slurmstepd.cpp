@@ -23,12 +23,15 @@ const Lifecycle<StepdState, StepdCause> stepd_lifecycle{
 
 namespace {
 
-constexpr Duration exit_gathering = 100ms;
 constexpr Duration stop_after_tstp = 2s;
-constexpr std::uint32_t most_nodes_without_stagger = 500;
-constexpr Duration longest_stagger = 5s;
 constexpr Duration batch_report_pause = 15s;
 constexpr int batch_report_tries = 240;
+
+// The nodes of a large step pause at random before they report exits, so as not to overrun srun (_random_sleep).
+Duration longest_stagger(const Installation& site, std::uint32_t nodes) {
+  if (site.costs.exit_stagger_2003 > 0s) return nodes > 100 ? nodes * site.costs.exit_stagger_2003 : 0s;
+  return nodes > 500 ? std::min<Duration>(nodes * site.config.tcp_timeout / 1000, 5s) : 0s;
+}
 
 class FailedExec final : public Machine {
  public:
@@ -216,7 +219,7 @@ class Slurmstepd final : public Machine, private PluginHost {
   // Tasks that end within a tenth of a second of each other share a message.
   void gather_exits() {
     if (tasks_.running_count() == 0) return end_step();
-    os().after(exit_gathering, "gather task exits", [this] {
+    os().after(caller.site.costs.exit_gathering, "gather task exits", [this] {
       if (state_ != StepdState::running) return;
       if (tasks_.running_count() == 0) return end_step();
       post_exits();
@@ -228,11 +231,11 @@ class Slurmstepd final : public Machine, private PluginHost {
   }
 
   void post_exits() {
-    const bool stagger = plan_->tasks->layout->node_count() > most_nodes_without_stagger;
+    const Duration stagger = longest_stagger(caller.site, plan_->tasks->layout->node_count());
     for (auto& [status, tasks] : tasks_.take_unreported()) {
       for (std::uint32_t& task : tasks) task = ranks_[task];
       link_.post(msg::TasksExited{node_, std::move(tasks), out_of_memory_ ? out_of_memory_status : status},
-                 stagger ? scaled(longest_stagger, os().draw("task exit stagger")) : 0s);
+                 stagger > 0s ? scaled(stagger, os().draw("task exit stagger")) : 0s);
     }
   }
 
