@@ -12,6 +12,6 @@ add_executable(launchsim)
 launchsim_sources(launchsim cli)
 target_link_libraries(launchsim PRIVATE launchsim_study CLI11::CLI11)
 target_compile_definitions(launchsim PRIVATE LAUNCHSIM_VERSION="${PROJECT_VERSION}")
-# Nothing here is hot, and optimising CLI11 is slow.
-target_compile_options(launchsim PRIVATE -O0)
+# Optimising CLI11 fully is slow. At -O0, the linker would use this target's copies of inline functions everywhere.
+target_compile_options(launchsim PRIVATE $<$<CONFIG:Release>:-O1>)
 install(TARGETS launchsim)

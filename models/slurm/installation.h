@@ -19,6 +19,8 @@ struct Installation {
   // The defect of 22.05.7 and 22.05.8: notices about a step reach srun only on a host with a NodeName line.
   bool notices_need_node_name = false;
   std::function<std::string(std::span<const HostId>)> hostlist;  // "n[1-4]"
+  // For the quiet_heartbeats shortcut: since when has everything been as it is? Nothing if chance can play a part.
+  std::function<std::optional<Time>()> calm_since = [] { return std::nullopt; };
 };
 
 inline constexpr Port controller_port{6817};

@@ -1,5 +1,7 @@
 #include "models/slurm/commands/step_visitor.h"
 
+#include <unordered_set>
+
 #include <fmt/core.h>
 
 #include "models/slurm/commands/stdio_server.h"
@@ -76,20 +78,20 @@ class Sattach final : public StepVisitor {
     os().close(socket);
     const auto* exited = unpack<msg::TasksExited>(message);
     if (exited == nullptr) return;
-    exited_ += exited->ranks.size();
+    exited_.insert(exited->ranks.begin(), exited->ranks.end());
     code_ = std::max(code_, exited->status.signalled() ? 1 : exited->status.code());
     leave_if_done();
   }
 
   void leave_if_done() const {
-    if (attached_ && exited_ >= *attached_) leave(code_, "sattach returns the highest exit code, or 1 for a signal");
+    if (attached_ && exited_.size() >= *attached_) leave(code_, "sattach returns the highest exit code, or 1 for a signal");
   }
 
   bool label_;
   Listener listener_{[this](Socket socket, const Message& message) { on_notice(socket, message); }};
   std::optional<StdioServer> stdio_;
   std::optional<std::uint64_t> attached_;
-  std::uint64_t exited_ = 0;
+  std::unordered_set<Rank> exited_;
   int code_ = 0;
 };
 

@@ -14,6 +14,9 @@ namespace {
 constexpr std::size_t sruns_woken_at_once = 8;
 constexpr Duration step_limit_period = 30s;  // PERIODIC_TIMEOUT
 
+// NO_VAL, which beats every real status and is printed as 0:126.
+constexpr WaitStatus unreported_status{0x7ffffffe};
+
 struct StepNodes {
   std::vector<std::uint32_t> places;  // ascending
   std::vector<std::uint32_t> slots;
@@ -132,7 +135,7 @@ void report_nodes(Job& job, Step& step, std::uint32_t first, std::uint32_t last,
 void close_step(Controller& ctld, Job& job, const Step& step) {
   StepAccount& account = job.accounts[step.account];
   account.ended = ctld.os.now();
-  if (account.status) keep_worse(job.derived_status, *account.status);
+  keep_worse(job.derived_status, account.status.value_or(unreported_status));
   for (std::uint32_t node = 0; node < step.cpus.size(); ++node) {
     const auto place = job.holding.positions->find(step.layout->hosts()[node]);
     if (place) job.holding.step_cpus[*place] -= step.cpus[node];

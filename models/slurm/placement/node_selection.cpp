@@ -30,7 +30,9 @@ class BestFit {
     if (demand_.contiguous) keep_one_sufficient(stretches);
     if (needs_largest_nodes()) {
       take_largest();
-    } else {
+ } else if (!demand_.best_fit && !demand_.contiguous) {
+ for (const Offer& offer : offers_) take_if_wanted(offer);
+ } else {
       take_by_fit(std::move(stretches));
     }
     if (cpus_left_ > 0 || chosen_.size() < demand_.min_nodes) return std::nullopt;
@@ -127,13 +129,24 @@ std::vector<Offer> usable_offers(const Demand& demand, std::span<const Offer> of
   return usable;
 }
 
-// Each node in turn takes all that it can while leaving the minimum for those after it.
+// Each node in turn takes all that it can while leaving the minimum for the rest of the least node count.
 void trim_cpus(const Demand& demand, std::vector<Offer>& chosen) {
-  std::uint64_t spare = demand.cpus - std::min(demand.cpus, std::uint64_t{demand.least_cpus_per_node} * chosen.size());
+  std::uint64_t spare = demand.cpus - std::min(demand.cpus, std::uint64_t{demand.least_cpus_per_node} * demand.min_nodes);
+  std::uint64_t total = 0;
   for (Offer& offer : chosen) {
     const std::uint64_t extra = std::min<std::uint64_t>(offer.cpus - demand.least_cpus_per_node, spare);
     offer.cpus = demand.least_cpus_per_node + static_cast<std::uint32_t>(extra);
     spare -= extra;
+    total += offer.cpus;
+  }
+  // Nodes beyond the least count bring a surplus, which the fullest give back.
+  for (std::uint32_t level = std::ranges::max(chosen, {}, &Offer::cpus).cpus;
+       total > demand.cpus && level > demand.least_cpus_per_node; level -= demand.cpus_per_task) {
+    for (auto offer = chosen.rbegin(); offer != chosen.rend() && total > demand.cpus; ++offer) {
+      if (offer->cpus != level) continue;
+      offer->cpus -= demand.cpus_per_task;
+      total -= demand.cpus_per_task;
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// Choosing a job's nodes by best fit among consecutive ones (select/linear, select/cons_tres).
+// Choosing a job's nodes: the first that will do (select/linear), or the best fit among consecutive ones (cons_tres).
 #pragma once
 
 #include <optional>
@@ -20,6 +20,7 @@ struct Demand {
   std::uint32_t most_cpus_per_node = unlimited;
   std::size_t required_nodes = 0;
   bool contiguous = false;
+  bool best_fit = true;
 };
 
 Demand demand_of(const JobRequest& request);

@@ -1,5 +1,7 @@
 #include "models/slurm/slurmd/node_daemon.h"
 
+#include <algorithm>
+
 namespace launchsim::slurm {
 
 const std::vector<std::shared_ptr<StepSocket>>& NodeDaemon::live_steps() {
@@ -20,6 +22,25 @@ std::vector<StepSocket*> NodeDaemon::steps_of(JobId job) {
     if (step->id.job == job) steps.push_back(step.get());
   }
   return steps;
+}
+
+bool NodeDaemon::is_launching(JobId job) {
+  return awaiting_prolog.contains(job) || std::ranges::any_of(steps_of(job), [this](const StepSocket* step) { return starting_steps.contains(step->process); });
+}
+
+void NodeDaemon::after_launches(JobId job, const Callback& then) {
+  const Callback look_again = [=, this] { after_launches(job, then); };
+  if (const auto prolog = awaiting_prolog.find(job); prolog != awaiting_prolog.end()) return prolog->second.push_back(look_again);
+  for (const StepSocket* step : steps_of(job)) {
+    const auto starting = starting_steps.find(step->process);
+    if (starting == starting_steps.end()) continue;
+    starting->second = [respond = starting->second, look_again](Error error) {
+      respond(error);
+      look_again();
+    };
+    return;
+  }
+  then();
 }
 
 void NodeDaemon::send_registration(Error status, OnAnswer done) {

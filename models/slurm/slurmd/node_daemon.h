@@ -29,7 +29,11 @@ class NodeDaemon {
   StepSocket* find_step(StepId id);
   std::vector<StepSocket*> steps_of(JobId job);
 
-  void send_registration(Error status, OnAnswer done = {});
+  // Whether the job's prolog is running, or one of its slurmstepds is starting.
+ bool is_launching(JobId job);
+ void after_launches(JobId job, const Callback& then);
+
+ void send_registration(Error status, OnAnswer done = {});
   // Prolog or Epilog, which has to be configured.
   void run_script(Operation script, const std::function<void(bool succeeded)>& done);
 

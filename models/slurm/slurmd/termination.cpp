@@ -121,13 +121,11 @@ void end_job_on_node(NodeDaemon& daemon, const msg::EndJob& request, const Respo
   daemon.spool.credentials.revoke(request.job, request.sent, request.job_started);
 
   const auto termination = std::make_shared<Termination>(daemon, request);
-  const auto prolog = daemon.awaiting_prolog.find(request.job);
-  if (prolog != daemon.awaiting_prolog.end() || request.why != msg::EndJob::Why::ended) {
+  if (daemon.is_launching(request.job) || request.why != msg::EndJob::Why::ended) {
     respond(Error::none);
-    const Callback begin = [termination] {
+    return daemon.after_launches(request.job, [termination] {
       if (!termination->begin()) termination->report(Error::none);
-    };
-    return prolog != daemon.awaiting_prolog.end() ? prolog->second.push_back(begin) : begin();
+    });
   }
   if (termination->begin()) return respond(Error::none);
   daemon.ending_jobs.erase(request.job);

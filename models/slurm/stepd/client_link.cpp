@@ -16,18 +16,19 @@ constexpr std::uint32_t most_pause_doublings = 3;
 void ClientLink::attach(const StepClient& client, std::function<void(bool)> done) {
   Context& os = caller_.os;
   const Socket stream = os.connect(client.stdio, *this, caller_.site.config.tcp_timeout);
-  clients_.push_back({client.messages, stream});
+  // The newest client hears first, so an sattach, which never replies, holds srun up for all the retries.
+ clients_.insert(clients_.begin(), {client.messages, stream});
   if (done) attached_ = std::move(done);
   os.send(stream, pack(msg::StreamOpened{node_}));
   for (const Message& line : recent_output_) os.send(stream, line);
 }
 
 void ClientLink::on_connected(Socket socket) {
-  if (attached_ && socket == clients_.front().stream) std::exchange(attached_, nullptr)(true);
+  if (attached_ && socket == clients_.back().stream) std::exchange(attached_, nullptr)(true);
 }
 
 void ClientLink::on_closed(Socket socket, SocketError /*error*/) {
-  if (attached_ && socket == clients_.front().stream) std::exchange(attached_, nullptr)(false);
+  if (attached_ && socket == clients_.back().stream) std::exchange(attached_, nullptr)(false);
 }
 
 // All that a client sends is the connection test, which is echoed.
@@ -63,7 +64,7 @@ void ClientLink::send_next(std::uint32_t tries) {
     caller_.os.after(std::exchange(letter.delay, 0s), "pause before telling srun", [this, tries] { send_next(tries); });
     return;
   }
-  caller_.notify(letter.to, letter.message, [this, tries](const Answer& answer) {
+  caller_.call(letter.to, letter.message, caller_.site.config.message_timeout, [this, tries](const Answer& answer) {
     const std::uint32_t most_tries = least_tries + plan_.tasks->layout->node_count() / nodes_per_extra_try;
     if (answer.error == Error::none || tries + 1 == most_tries) {
       outbox_.erase(outbox_.begin());

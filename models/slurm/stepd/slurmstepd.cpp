@@ -242,8 +242,8 @@ class Slurmstepd final : public Machine, private PluginHost {
   void end_step() {
     advance(StepdCause::lose_tasks);
     os().cancel(unkillable_timer_);
-    signal_container(Signal::kill);
     os().busy(caller.site.costs.stepd_finish);
+ signal_container(Signal::kill);
     link_.close_streams();
     post_exits();
     link_.when_all_sent([this] {
