@@ -49,7 +49,8 @@ TEST_CASE("every layout uses every node, and overfills none while another has ro
     for (std::uint32_t& count : slots) count = 1 + random() % 5;
     const std::uint32_t room = std::reduce(slots.begin(), slots.end());
     const auto tasks = static_cast<std::uint32_t>(slots.size() + random() % 30);
-    const Layout layout = laid_out(slots, tasks, {static_cast<Kind>(random() % 4), static_cast<std::uint32_t>(1 + random() % 4)});
+    const Layout layout =
+        laid_out(slots, tasks, {static_cast<Kind>(random() % 4), static_cast<std::uint32_t>(1 + random() % 4)});
 
     REQUIRE(layout.rank_count() == tasks);
     for (std::uint32_t node = 0; node < slots.size(); ++node) {

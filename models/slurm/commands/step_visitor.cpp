@@ -84,7 +84,8 @@ class Sattach final : public StepVisitor {
   }
 
   void leave_if_done() const {
-    if (attached_ && exited_.size() >= *attached_) leave(code_, "sattach returns the highest exit code, or 1 for a signal");
+    if (attached_ && exited_.size() >= *attached_)
+      leave(code_, "sattach returns the highest exit code, or 1 for a signal");
   }
 
   bool label_;

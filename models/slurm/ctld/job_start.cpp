@@ -146,7 +146,7 @@ void start_job(Controller& ctld, Job& job, const std::vector<Offer>& nodes) {
 }
 
 msg::Allocated allocation_of(const Job& job) {
-  return {job.id, job.is_active() ? job.holding.allocation : nullptr, job.restarts};
+  return {.job = job.id, .allocation = job.is_active() ? job.holding.allocation : nullptr, .attempt = job.restarts};
 }
 
 void watch_time_limit(Controller& ctld, const Job& job) {

@@ -43,7 +43,9 @@ class RequestServer {
   void operator()(const msg::LookUpAllocation& m) {
     const Error error = allocation_error(m.job);
     if (error != Error::none) return answer(error);
-    answer(allocation_of(*ctld_.find_job(m.job)));
+    msg::Allocated found = allocation_of(*ctld_.find_job(m.job));
+    found.name = msg::allocation_lookup_reply;
+    answer(std::move(found));
   }
 
   void operator()(const msg::CompleteBatch& m) {

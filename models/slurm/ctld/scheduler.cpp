@@ -118,7 +118,7 @@ std::optional<std::vector<Offer>> find_nodes(const Controller& ctld, const Job& 
   const PartitionConfig& partition = ctld.records->partitions[job.partition];
   Demand demand = demand_of(*job.request);
   demand.best_fit = ctld.config.consumable;
- demand.min_nodes = std::max(demand.min_nodes, partition.min_nodes);
+  demand.min_nodes = std::max(demand.min_nodes, partition.min_nodes);
   demand.max_nodes = std::min(demand.max_nodes, partition.max_nodes);
   demand.wanted_nodes = std::max(demand.min_nodes, std::min(demand.wanted_nodes, demand.max_nodes));
   auto chosen = select_nodes(demand, gather_offers(ctld, job, horizon, allowed, 1));

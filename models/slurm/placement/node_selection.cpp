@@ -30,9 +30,9 @@ class BestFit {
     if (demand_.contiguous) keep_one_sufficient(stretches);
     if (needs_largest_nodes()) {
       take_largest();
- } else if (!demand_.best_fit && !demand_.contiguous) {
- for (const Offer& offer : offers_) take_if_wanted(offer);
- } else {
+    } else if (!demand_.best_fit && !demand_.contiguous) {
+      for (const Offer& offer : offers_) take_if_wanted(offer);
+    } else {
       take_by_fit(std::move(stretches));
     }
     if (cpus_left_ > 0 || chosen_.size() < demand_.min_nodes) return std::nullopt;
@@ -131,7 +131,8 @@ std::vector<Offer> usable_offers(const Demand& demand, std::span<const Offer> of
 
 // Each node in turn takes all that it can while leaving the minimum for the rest of the least node count.
 void trim_cpus(const Demand& demand, std::vector<Offer>& chosen) {
-  std::uint64_t spare = demand.cpus - std::min(demand.cpus, std::uint64_t{demand.least_cpus_per_node} * demand.min_nodes);
+  std::uint64_t spare =
+      demand.cpus - std::min(demand.cpus, std::uint64_t{demand.least_cpus_per_node} * demand.min_nodes);
   std::uint64_t total = 0;
   for (Offer& offer : chosen) {
     const std::uint64_t extra = std::min<std::uint64_t>(offer.cpus - demand.least_cpus_per_node, spare);

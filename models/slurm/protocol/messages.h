@@ -48,7 +48,7 @@ struct ReturnCode {
   std::vector<NodeResult> nodes;  // from a slurmd: itself and all that it forwarded to
 };
 struct Allocated {
-  static constexpr std::string_view name = "RESPONSE_RESOURCE_ALLOCATION";
+  std::string_view name = "RESPONSE_RESOURCE_ALLOCATION";
   JobId job;
   std::shared_ptr<const Allocation> allocation;  // null while the job is queued
   std::uint32_t attempt;
@@ -222,6 +222,7 @@ inline constexpr std::string_view control_status_reply = "RESPONSE_CONTROL_STATU
 inline constexpr std::string_view reattach_reply = "RESPONSE_REATTACH_TASKS";
 inline constexpr std::string_view step_stat_reply = "RESPONSE_JOB_STEP_STAT";
 inline constexpr std::string_view step_layout_reply = "RESPONSE_STEP_LAYOUT";
+inline constexpr std::string_view allocation_lookup_reply = "RESPONSE_HET_JOB_ALLOCATION";
 inline constexpr std::string_view will_run_reply = "RESPONSE_JOB_WILL_RUN";
 inline constexpr std::string_view batch_launch = "REQUEST_BATCH_JOB_LAUNCH";
 

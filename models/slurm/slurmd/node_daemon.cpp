@@ -25,12 +25,15 @@ std::vector<StepSocket*> NodeDaemon::steps_of(JobId job) {
 }
 
 bool NodeDaemon::is_launching(JobId job) {
-  return awaiting_prolog.contains(job) || std::ranges::any_of(steps_of(job), [this](const StepSocket* step) { return starting_steps.contains(step->process); });
+  return awaiting_prolog.contains(job) || std::ranges::any_of(steps_of(job), [this](const StepSocket* step) {
+           return starting_steps.contains(step->process);
+         });
 }
 
 void NodeDaemon::after_launches(JobId job, const Callback& then) {
   const Callback look_again = [=, this] { after_launches(job, then); };
-  if (const auto prolog = awaiting_prolog.find(job); prolog != awaiting_prolog.end()) return prolog->second.push_back(look_again);
+  if (const auto prolog = awaiting_prolog.find(job); prolog != awaiting_prolog.end())
+    return prolog->second.push_back(look_again);
   for (const StepSocket* step : steps_of(job)) {
     const auto starting = starting_steps.find(step->process);
     if (starting == starting_steps.end()) continue;

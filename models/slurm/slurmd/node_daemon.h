@@ -30,10 +30,10 @@ class NodeDaemon {
   std::vector<StepSocket*> steps_of(JobId job);
 
   // Whether the job's prolog is running, or one of its slurmstepds is starting.
- bool is_launching(JobId job);
- void after_launches(JobId job, const Callback& then);
+  bool is_launching(JobId job);
+  void after_launches(JobId job, const Callback& then);
 
- void send_registration(Error status, OnAnswer done = {});
+  void send_registration(Error status, OnAnswer done = {});
   // Prolog or Epilog, which has to be configured.
   void run_script(Operation script, const std::function<void(bool succeeded)>& done);
 

@@ -151,7 +151,8 @@ class Srun final : public Client, private PluginHost {
 
   void on_step_notice(Socket socket, const Message& message) {
     os().busy(caller.site.costs.srun_message);
-    const bool from_node = unpack<msg::TasksLaunched>(message) != nullptr || unpack<msg::TasksExited>(message) != nullptr;
+    const bool from_node =
+        unpack<msg::TasksLaunched>(message) != nullptr || unpack<msg::TasksExited>(message) != nullptr;
     from_node ? reply(os(), socket, msg::ReturnCode{}) : os().close(socket);
     if (launch_) return launch_->on_notice(body_of(message));
     if (state_ == SrunState::creating_step && patience_ != TimerId::none) create_step();

@@ -17,7 +17,7 @@ void ClientLink::attach(const StepClient& client, std::function<void(bool)> done
   Context& os = caller_.os;
   const Socket stream = os.connect(client.stdio, *this, caller_.site.config.tcp_timeout);
   // The newest client hears first, so an sattach, which never replies, holds srun up for all the retries.
- clients_.insert(clients_.begin(), {client.messages, stream});
+  clients_.insert(clients_.begin(), {client.messages, stream});
   if (done) attached_ = std::move(done);
   os.send(stream, pack(msg::StreamOpened{node_}));
   for (const Message& line : recent_output_) os.send(stream, line);

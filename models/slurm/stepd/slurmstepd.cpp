@@ -243,7 +243,7 @@ class Slurmstepd final : public Machine, private PluginHost {
     advance(StepdCause::lose_tasks);
     os().cancel(unkillable_timer_);
     os().busy(caller.site.costs.stepd_finish);
- signal_container(Signal::kill);
+    signal_container(Signal::kill);
     link_.close_streams();
     post_exits();
     link_.when_all_sent([this] {
