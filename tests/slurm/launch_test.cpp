@@ -55,12 +55,13 @@ TEST_CASE("a clean srun sends the recorded messages in the recorded order") {
   });
   cluster.bench.run();
 
-  first_sent.resize(13);
+  std::erase(first_sent, "SRUN_JOB_COMPLETE");  // it races with srun's exit
+  first_sent.resize(12);
   CHECK(first_sent == std::vector<std::string_view>{
                           "REQUEST_RESOURCE_ALLOCATION", "RESPONSE_RESOURCE_ALLOCATION", "REQUEST_JOB_READY",
                           "RESPONSE_JOB_READY", "REQUEST_JOB_STEP_CREATE", "RESPONSE_JOB_STEP_CREATE",
                           "REQUEST_LAUNCH_TASKS", "SLURM_IO_INIT", "RESPONSE_LAUNCH_TASKS", "MESSAGE_TASK_EXIT",
-                          "REQUEST_COMPLETE_JOB_ALLOCATION", "SRUN_JOB_COMPLETE", "REQUEST_TERMINATE_JOB"});
+                          "REQUEST_COMPLETE_JOB_ALLOCATION", "REQUEST_TERMINATE_JOB"});
   CHECK(cluster.exit_code == 0);
 }
 

@@ -134,7 +134,9 @@ void trim_cpus(const Demand& demand, std::vector<Offer>& chosen) {
   std::uint64_t spare =
       demand.cpus - std::min(demand.cpus, std::uint64_t{demand.least_cpus_per_node} * demand.min_nodes);
   std::uint64_t total = 0;
+  std::uint32_t taken = 0;
   for (Offer& offer : chosen) {
+    if (++taken > demand.min_nodes) spare -= std::min<std::uint64_t>(spare, demand.least_cpus_per_node);
     const std::uint64_t extra = std::min<std::uint64_t>(offer.cpus - demand.least_cpus_per_node, spare);
     offer.cpus = demand.least_cpus_per_node + static_cast<std::uint32_t>(extra);
     spare -= extra;
