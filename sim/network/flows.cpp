@@ -29,7 +29,8 @@ bool Flows::wait(Time time, Schedule& schedule) {
   if (ended_.empty()) {
     const double before = sg::Engine::get_clock();
     waiting_ = true;
-    bell_->acquire_timeout(to_seconds(time - clock_));
+    // A flow that ended just as an earlier wait timed out has left a ring behind, which must not end this wait.
+    while (!bell_->acquire_timeout(to_seconds(time - clock_)) && ended_.empty()) continue;
     waiting_ = false;
     // Differences, because a double holds a clock of many days to less than a nanosecond.
     clock_ = ended_.empty() ? time : std::min(time, clock_ + from_seconds(sg::Engine::get_clock() - before));

@@ -7,7 +7,7 @@ import time
 import unittest
 from pathlib import Path
 
-from command import LAUNCHSIM, CommandTest
+from command import LAUNCHSIM, SCENARIOS, CommandTest
 
 # Stands in for sbatch: runs each task of the array here, and kills the second after one row the first time round.
 SBATCH = f"""#!{sys.executable}
@@ -51,6 +51,11 @@ class Sweep(CommandTest):
         self.assertEqual(path["job_path_sleep_s"], 1)
         self.assertGreater(path["job_path_network_s"], 0)
         self.assertEqual(rows[5]["busiest_process"], "slurmstepd")
+
+    def test_no_seed_stalls_a_healthy_launch(self) -> None:
+        self.launchsim("sweep", SCENARIOS / "studies/scaling.json", "--set", "ranks_per_node=2", "--seeds", "12",
+                       "--csv", "out.csv")
+        self.assertLess(max(float(row["job_path_network_s"]) for row in self.rows("out.csv")), 0.01)
 
     def test_a_failed_check_is_a_row_and_status_1(self) -> None:
         self.launchsim("sweep", "s.json", "--vary", "step=exit 0,exit 4", "--csv", "out.csv", status=1)
