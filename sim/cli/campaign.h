@@ -28,6 +28,12 @@ struct SweepOutputs {
   std::string summary;
 };
 
+struct FuzzOutputs {
+  std::string folder;
+  bool json = false;
+};
+
+Status finish_fuzz(const study::Records& lines, const FuzzOutputs& outputs, unsigned jobs);
 void add_summary_argument(CLI::App& command, SweepOutputs& outputs);
 Status finish_sweep(const study::Records& rows, const SweepOutputs& outputs);
 

@@ -18,6 +18,8 @@ struct Subcommand {
 
 constexpr std::array subcommands{
     Subcommand{"run", declare_run},
+    Subcommand{"explain", declare_explain},
+    Subcommand{"fuzz", declare_fuzz},
     Subcommand{"test", declare_test},
     Subcommand{"sweep", declare_sweep},
     Subcommand{"merge", declare_merge},

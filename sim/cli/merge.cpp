@@ -3,6 +3,7 @@
 
 #include "sim/cli/arguments.h"
 #include "sim/cli/campaign.h"
+#include "sim/study/fuzz/search.h"
 
 namespace launchsim::cli {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 struct MergeArguments {
   std::vector<std::string> shards;
   SweepOutputs sweep;
+  FuzzOutputs fuzz;
+  unsigned jobs = 1;
 };
 
 Status merge(const MergeArguments& arguments) {
@@ -17,7 +20,13 @@ Status merge(const MergeArguments& arguments) {
     refuse_to_overwrite(shard, arguments.sweep.csv);
     refuse_to_overwrite(shard, arguments.sweep.summary);
   }
-  return finish_sweep(study::merge_journals(arguments.shards), arguments.sweep);
+  const study::Records records = study::merge_journals(arguments.shards);
+  const bool fuzzed = records.title.kind == study::fuzz::campaign_kind;
+  if ((fuzzed ? arguments.fuzz.folder : arguments.sweep.csv).empty()) {
+    throw InputError(
+        fmt::format("these are shards of `{}`, so give {}", records.title.kind, fuzzed ? "--out" : "--csv"));
+  }
+  return fuzzed ? finish_fuzz(records, arguments.fuzz, arguments.jobs) : finish_sweep(records, arguments.sweep);
 }
 
 }  // namespace
@@ -26,8 +35,15 @@ Action declare_merge(CLI::App& command) {
   const auto arguments = std::make_shared<MergeArguments>();
   command.description("Joins the files that --shard wrote into what a single command would have written");
   command.add_option("SHARD", arguments->shards, "All of the shards, in any order")->required()->type_name("");
-  command.add_option("--csv", arguments->sweep.csv, "Writes a sweep's rows there")->required()->type_name("FILE");
+  CLI::Option* csv =
+      command.add_option("--csv", arguments->sweep.csv, "Writes a sweep's rows there")->type_name("FILE");
   add_summary_argument(command, arguments->sweep);
+  CLI::Option* out = command.add_option("--out", arguments->fuzz.folder, "Writes a fault campaign's failures there")
+                         ->type_name("DIR")
+                         ->excludes(csv)
+                         ->excludes("--summary");
+  command.add_flag("--json", arguments->fuzz.json, "Prints a fault campaign's result as JSON")->needs(out);
+  add_jobs_argument(command, arguments->jobs);
   return [arguments] { return merge(*arguments); };
 }
 

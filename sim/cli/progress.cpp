@@ -26,6 +26,10 @@ void ProgressLine::erase() {
   if (std::exchange(shown_, false)) fmt::print(stderr, "{}", erase_line);
 }
 
+void note_over_progress(std::string_view text) {
+  fmt::print(stderr, "{}{}\n", isatty(STDERR_FILENO) == 1 ? erase_line : "", text);
+}
+
 void RunProgress::observe(const Event& event) {
   constexpr EventId events_between_looks = 16384;
   if (std::holds_alternative<fact::Started>(event.fact) && event.process->role == Role::rank) ++ranks_started_;

@@ -26,6 +26,9 @@ class ProgressLine {
   bool shown_ = false;
 };
 
+// A line on standard error, in place of any progress line.
+void note_over_progress(std::string_view text);
+
 class RunProgress final : public Observer {
  public:
   void observe(const Event& event) override;

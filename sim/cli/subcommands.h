@@ -18,6 +18,8 @@ using Action = std::function<Status()>;
 
 // Each declares its arguments on `command`.
 Action declare_run(CLI::App& command);
+Action declare_explain(CLI::App& command);
+Action declare_fuzz(CLI::App& command);
 Action declare_test(CLI::App& command);
 Action declare_sweep(CLI::App& command);
 Action declare_merge(CLI::App& command);

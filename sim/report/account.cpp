@@ -131,6 +131,23 @@ Lines timeline_lines(const Json& timeline) {
   return abridged(lines, 20);
 }
 
+Lines step_lines(const Json& steps) {
+  Lines lines;
+  for (const Json& step : steps) {
+    if (step["after_silence"] == true) lines.push_back(fmt::format("{:14}(nothing tells of it, until)", ""));
+    const std::string who = step["who"];
+    lines.push_back(fmt::format("{:11.6f}s  {}{}{}", step["at_s"].get<double>(), who, who.empty() ? "" : ": ",
+                                plain(step["text"])));
+  }
+  return abridged(lines, 40);
+}
+
+std::string text_of_page(const Lines& page) {
+  std::string text;
+  for (const std::string& line : page) text += printable(line) + '\n';
+  return text;
+}
+
 Lines finding_lines(const Json& findings) {
   Lines lines;
   for (const Json& finding : findings) lines.push_back(plain(finding["kind"]) + ": " + plain(finding["text"]));
@@ -188,11 +205,30 @@ std::string account_of(const Json& result) {
   page.push_back(fmt::format("{} at {} of simulated time (seed {}, digest {})",
                              result["passed"] == true ? "Passed" : "FAILED", span_of(result["ended_s"]),
                              plain(result["seed"]), plain(result["digest"])));
-  // A scenario's text must not steer the terminal.
-  for (std::string& line : page)
-    std::ranges::replace_if(
-        line, [](unsigned char byte) { return byte < ' '; }, ' ');
-  return fmt::format("{}\n", fmt::join(page, "\n"));
+  return text_of_page(page);
+}
+
+std::string explanation_of(const Json& result) {
+  Lines page;
+  if (const std::string description = result["description"]; !description.empty()) page.push_back(description);
+  for (const Json& chain : result["explanation"]) {
+    const std::string start = chain["fault"].is_null() ? "a rank's own failure" : "the fault " + plain(chain["fault"]);
+    const std::string end =
+        chain["reaches"].is_null() ? ", which no command hears of" : " to " + plain(chain["reaches"]);
+    add_block(page, fmt::format("From {}{}", start, end), step_lines(chain["steps"]));
+  }
+  if (result["explanation"].empty()) page.emplace_back("No fault fired, and no rank failed.");
+  add_commands(page, result);
+  add_block(page, "Jobs", job_lines(result["jobs"]));
+  add_block(page, "Findings", finding_lines(result["findings"]));
+  add_block(page, "Failed", failures_of(result));
+  return text_of_page(page);
+}
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return text;
 }
 
 }  // namespace launchsim

@@ -9,6 +9,10 @@
 namespace launchsim {
 
 std::string account_of(const Json& result);
+// The same for a result with /explanation: each fault's chain, and then how the commands ended.
+std::string explanation_of(const Json& result);
+// Without control characters, since a scenario's text must not steer the terminal.
+std::string printable(std::string text);
 
 // Why it did not pass: a line for each expectation that failed and each fault that never fired.
 std::vector<std::string> failures_of(const Json& result);

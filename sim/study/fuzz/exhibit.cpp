@@ -1,0 +1,83 @@
+#include "sim/study/fuzz/exhibit.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include "sim/formats/files.h"
+#include "sim/run/children.h"
+#include "sim/study/fuzz/document.h"
+
+namespace launchsim::study::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path path_for(const Signature& failure, const fs::path& folder, const fs::path& input) {
+  const std::uint64_t hash = XXH3_64bits(failure.cause.data(), failure.cause.size()) >> 32;
+  const fs::path path = folder / fmt::format("{}-{:08x}.json", failure.kind, hash);
+  std::error_code absent;
+  return fs::equivalent(path, input, absent) ? fs::path(path).replace_extension("again.json") : path;
+}
+
+std::string pointer_to(std::string_view command, std::string_view key) {
+  std::string pointer = "/commands/";
+  for (const char letter : command) pointer += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string(1, letter);
+  return fmt::format("{}/{}", pointer, key);
+}
+
+Value expectations_of(const Observation& seen, const Observation::Failure& failure) {
+  constexpr std::size_t most_commands = 8;
+  const std::string finding = fmt::format("/findings/{}/", &failure - seen.failures.data());
+  Value expect = object_member("expect", {text_member(finding + "kind", failure.signature.kind)});
+  for (const auto& [name, outcome, code] :
+       std::span(seen.commands).first(std::min(seen.commands.size(), most_commands))) {
+    put(expect,
+        code ? number_member(pointer_to(name, "exit_code"), *code) : text_member(pointer_to(name, "outcome"), outcome));
+  }
+  return expect;
+}
+
+void start_paths_from_the_subject(Value& document, const fs::path& subject, const fs::path& folder) {
+  const Value* given = document.find("paths_from");
+  const fs::path start = fs::absolute(subject).parent_path() / (given != nullptr ? given->text : ".");
+  put(document, text_member("paths_from", fs::proximate(start, folder).string()));
+}
+
+}  // namespace
+
+Exhibit write_exhibit(const Subject& subject, const Trial& trial, const Signature& failure, const fs::path& folder) {
+  Exhibit exhibit{path_for(failure, folder, subject.file()), failure.cause, false};
+  const Observation seen = subject.try_out(trial);
+  Trial shown = trial;
+  std::erase_if(shown.faults, [&seen](const Value& fault) { return seen.unfired.contains(fault.find("name")->text); });
+  Value document = shown.document();
+  if (const Observation::Failure* found = seen.find(failure)) {
+    exhibit.text = found->text;
+    if (failure.kind != defect_kind) put(document, expectations_of(seen, *found));
+  }
+  remove(document, "description");
+  document.items.insert(document.items.begin() + 1,
+                        text_member("description", fmt::format("{}: {}.", failure.kind, exhibit.text)));
+
+  const auto confirm = [&] {
+    const ScenarioSource source{exhibit.path, laid_out(document)};
+    const auto work = [&] {
+      return Outcome{.text = encode(subject.observe(source, Detail::transitions, subject.hosting()))};
+    };
+    const Observation again = decode(run_in_child(work));
+    return exhibit.confirmed = again.find(failure) != nullptr && again.digest == seen.digest;
+  };
+  // Only a scenario that names other files needs to be told where they are.
+  if (document.find("paths_from") != nullptr || !confirm()) {
+    start_paths_from_the_subject(document, subject.file(), folder);
+    confirm();
+  }
+  OutputFile file(exhibit.path);
+  file.write(laid_out(document));
+  file.commit();
+  return exhibit;
+}
+
+}  // namespace launchsim::study::fuzz

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/study/fuzz/subject.h"
+
+namespace launchsim::study::fuzz {
+
+// The simplest trial that it finds with the same failure: fewer faults, then a smaller cluster, then plainer values.
+Trial shrink(const Subject& subject, Trial trial, const Signature& failure);
+
+}  // namespace launchsim::study::fuzz

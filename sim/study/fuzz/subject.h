@@ -1,0 +1,87 @@
+// The scenario that a campaign attacks, and single runs of it with faults added.
+#pragma once
+
+#include <set>
+
+#include "sim/run/outcome.h"
+#include "sim/run/run.h"
+#include "sim/study/fuzz/survey.h"
+
+namespace launchsim::study::fuzz {
+
+// A scenario, with the drawn faults kept apart from any of its own.
+struct Trial {
+  Value base;
+  std::vector<Value> faults;
+  std::optional<std::uint64_t> seed;
+
+  Value document() const;
+};
+
+// Failures with the same kind and cause are one.
+struct Signature {
+  std::string kind;
+  std::string cause;
+  auto operator<=>(const Signature&) const = default;
+};
+
+struct Observation {
+  struct Failure {
+    Signature signature;
+    std::string text;
+  };
+  struct CommandEnd {
+    std::string name;
+    std::string outcome;
+    std::optional<int> exit_code;
+    bool operator==(const CommandEnd&) const = default;
+  };
+
+  std::vector<Failure> failures;  // every finding, in order; or the simulator's own defect
+  std::vector<CommandEnd> commands;
+  std::set<std::string> unfired;
+  std::string digest;
+  std::uint64_t events = 0;
+  double ended_s = 0;
+  Sights sights;
+
+  const Failure* find(const Signature& signature) const;
+};
+
+inline constexpr std::string_view defect_kind = "defect";
+
+std::string encode(const Observation& observation);
+// An outcome without a result becomes a defect.
+Observation decode(const Outcome& outcome);
+
+class Subject {
+ public:
+  // Runs the scenario as it is. Throws InputError, or Defect if even that fails.
+  Subject(const ScenarioSource& source, RunOptions options);
+
+  const Scenario& scenario() const { return scenario_; }
+  const TransitionIndex& transitions() const { return transitions_; }
+  const Observation& healthy() const { return healthy_; }
+  const std::string& file() const { return file_; }
+  Trial untouched() const { return {base_}; }
+  bool accepts(std::string_view finding) const;
+
+  // These use up the process, so call them in a child.
+  Observation observe(const Trial& trial, Detail detail) const;
+  Observation observe(const ScenarioSource& source, Detail detail, RankActors hosting) const;
+  ScenarioSource source_of(const Trial& trial) const;
+  RankActors hosting() const { return options_.rank_actors.value_or(RankActors::packed); }
+
+  // In a child of its own.
+  Observation try_out(const Trial& trial) const;
+
+ private:
+  std::string file_;
+  RunOptions options_;
+  Scenario scenario_;
+  TransitionIndex transitions_;
+  Value base_;
+  Observation healthy_;
+};
+
+}  // namespace launchsim::study::fuzz
