@@ -88,6 +88,8 @@ void ConfParser::add_lines(std::span<const PlacedText> lines) {
   for (auto line = lines.begin(); line != lines.end();) {
     PlacedText statement{{}, line->place};
     for (bool continued = true; continued && line != lines.end(); ++line) {
+      if (trimmed(line->text).find('\r') != std::string_view::npos)
+        line->place.fail("lines end in CR alone; use LF or CRLF");
       continued = append_conf_text(line->text, statement.text);
     }
     statement.place.blame([&] { add_statement(statement); });
@@ -97,6 +99,8 @@ void ConfParser::add_lines(std::span<const PlacedText> lines) {
 void ConfParser::add_statement(const PlacedText& statement) {
   const std::string_view text = trimmed(statement.text);
   if (text.empty()) return;
+  if (text.find("\u00a0") != std::string_view::npos)
+    throw InputError("this line has a no-break space; use a plain one");
   refuse_template(text);
   const std::size_t blank = text.find_first_of(conf_blanks);
   if (blank != std::string_view::npos && equal_ignoring_case(text.substr(0, blank), "Include")) {

@@ -82,6 +82,12 @@ double Table::number(const TableRow& row, std::size_t column) const {
     place_of(row).fail(fmt::format("{} is '{:.40}'; write a plain number, with a point for decimals, such as 1234.5",
                                    header()[column], cell));
   }
+  // Where cells are separated by semicolons, a point often groups thousands.
+  const std::size_t point = cell.find('.');
+  if (separator_ == ';' && point <= 3 && cell.size() == point + 4 && *value >= 1) {
+    place_of(row).fail(fmt::format("{0} is '{1}', which could mean thousands; write it as {1}0, or without the point",
+                                   header()[column], cell));
+  }
   return *value;
 }
 

@@ -22,9 +22,9 @@ bool is_among(std::string_view word, std::span<const std::string_view> names) {
 bool check_object(std::string_view word) {
   if (is_among(word, whole_node_objects)) return true;
   if (is_among(word, per_cpu_objects)) return false;
-  std::vector<std::string_view> names(std::begin(whole_node_objects), std::end(whole_node_objects));
-  names.insert(names.end(), std::begin(per_cpu_objects), std::end(per_cpu_objects));
-  names.emplace_back("ppr");
+  std::vector<std::string_view> names{"ppr"};
+  for (const std::string_view name : whole_node_objects) names.push_back(name);
+  for (const std::string_view name : per_cpu_objects) names.push_back(name);
   throw InputError(unknown_name("mapping policy", word, names));
 }
 

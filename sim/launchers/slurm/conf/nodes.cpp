@@ -89,6 +89,8 @@ void read_nodes(std::span<const ConfLine> lines, Hosts& hosts, Omissions& omissi
   const bool cluster_given = !hosts.nodes().empty();
   std::unordered_set<HostId> listed;
   for_each_record(lines, [&](const ConfPair& names, ConfRecord& record) {
+    if (names.value.empty() || names.value.find('=') != std::string::npos)
+      throw InputError("NodeName needs a host list");
     auto [node, hardware] = take_node(record, names.place);
     record.dismiss_rest(ConfScope::node, omissions);
     for (const std::string& name : expand_hostlist(names.value)) {
