@@ -18,7 +18,7 @@ option(LAUNCHSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/dependencies.cmake)
 include(cmake/layer.cmake)
-include(cmake/profiles.cmake)
+include(cmake/embed.cmake)
 
 add_subdirectory(models)
 add_subdirectory(sim)

@@ -6,12 +6,19 @@ launchsim_layer(scenario FOLDERS faults scenario USES launchsim_launchers launch
 launchsim_layer(report FOLDERS checks report USES launchsim_scenario)
 launchsim_layer(run FOLDERS run USES launchsim_report)
 launchsim_layer(study FOLDERS study USES launchsim_run PkgConfig::NLopt)
-launchsim_embed_profiles(launchsim_scenario scenario/profiles)
+launchsim_layer(page FOLDERS page USES launchsim_report)
+
+find_file(LAUNCHSIM_D3 d3.min.js PATHS /usr/share/nodejs/d3/dist DOC "D3 version 5, from Debian's node-d3" REQUIRED)
+launchsim_embed(launchsim_page web_files page/web/* ${LAUNCHSIM_D3})
+launchsim_embed(launchsim_scenario shipped_profiles scenario/profiles/*.json)
+target_compile_definitions(launchsim_run PRIVATE LAUNCHSIM_VERSION="${PROJECT_VERSION}")
 
 add_executable(launchsim)
 launchsim_sources(launchsim cli)
-target_link_libraries(launchsim PRIVATE launchsim_study CLI11::CLI11)
-target_compile_definitions(launchsim PRIVATE LAUNCHSIM_VERSION="${PROJECT_VERSION}")
 # Optimising CLI11 fully is slow. At -O0, the linker would use this target's copies of inline functions everywhere.
 target_compile_options(launchsim PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(launchsim PRIVATE launchsim_study launchsim_page CLI11::CLI11)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.json)
+list(FILTER examples EXCLUDE REGEX "[.]schema[.]json$")
+launchsim_embed(launchsim examples ${examples})
 install(TARGETS launchsim)

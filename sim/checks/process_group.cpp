@@ -34,10 +34,13 @@ std::string ProcessGroup::describe(const Hosts& hosts) const {
   if (hosts_.empty()) return {};
   std::string where = fmt::format("{} on {}", name_, describe_hosts(hosts, hosts_));
   if (ranks_.empty()) return where;
-  std::vector<Rank> ranks = ranks_;
+  const auto [lowest, highest] = std::ranges::minmax(ranks_);
+  return fmt::format("rank{} {} of {}", lowest == highest ? "" : "s", describe_ranks(ranks_), where);
+}
+
+std::string describe_ranks(std::vector<Rank> ranks) {
   make_distinct(ranks);
-  return fmt::format("rank{} {} of {}", ranks.size() == 1 ? "" : "s", cut_short(format_ranges(ranks), ranks.size()),
-                     where);
+  return cut_short(format_ranges(ranks), ranks.size());
 }
 
 std::string describe_exit(const fact::Exited& exited) {

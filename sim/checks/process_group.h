@@ -28,5 +28,6 @@ std::string describe_exit(const fact::Exited& exited);
 
 // Sorted, folded, and cut short if it is still long.
 std::string describe_hosts(const Hosts& names, std::vector<HostId> hosts);
+std::string describe_ranks(std::vector<Rank> ranks);
 
 }  // namespace launchsim

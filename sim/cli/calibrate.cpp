@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/arguments.h"
+#include "sim/cli/examples.h"
 #include "sim/cli/progress.h"
 #include "sim/formats/files.h"
 #include "sim/study/calibration.h"
@@ -18,7 +19,7 @@ Status calibrate(CalibrateArguments& arguments) {
   study::CalibrationRequest& request = arguments.request;
   refuse_to_overwrite(request.source.file, arguments.profile);
   refuse_to_overwrite(request.measurements, arguments.profile);
-  request.source.text = read_text_file(request.source.file);
+  request.source.text = read_file_or_example(request.source.file);
   OutputFile file(arguments.profile);
   ProgressLine progress;
   std::size_t trials = 0;
@@ -41,6 +42,7 @@ Action declare_calibrate(CLI::App& command) {
   const auto arguments = std::make_shared<CalibrateArguments>();
   study::CalibrationRequest& request = arguments->request;
   command.description("Fits costs to measured launch times, and writes them as a profile");
+  command.footer("Example:\n  launchsim calibrate launch.json --measured times.csv --profile site.json");
   add_scenario_arguments(command, request.source);
   command.add_option("--measured", request.measurements, "A CSV file of params and `seconds`")
       ->required()

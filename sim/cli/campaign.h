@@ -26,15 +26,20 @@ Status conduct(const study::Campaign& campaign, const CampaignArguments& argumen
 struct SweepOutputs {
   std::string csv;
   std::string summary;
+  std::string report;
+
+  std::vector<std::string> all() const { return {csv, summary, report}; }
 };
 
 struct FuzzOutputs {
   std::string folder;
+  std::string report;
   bool json = false;
 };
 
 Status finish_fuzz(const study::Records& lines, const FuzzOutputs& outputs, unsigned jobs);
-void add_summary_argument(CLI::App& command, SweepOutputs& outputs);
+// --summary and --report.
+void add_summary_arguments(CLI::App& command, SweepOutputs& outputs);
 Status finish_sweep(const study::Records& rows, const SweepOutputs& outputs);
 
 }  // namespace launchsim::cli

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/cli/arguments.h"
+#include "sim/cli/examples.h"
 #include "sim/cli/progress.h"
 #include "sim/formats/files.h"
 #include "sim/report/account.h"
@@ -19,7 +20,7 @@ struct ExplainArguments {
 };
 
 Status explain(ExplainArguments& arguments) {
-  arguments.source.text = read_text_file(arguments.source.file);
+  arguments.source.text = read_file_or_example(arguments.source.file);
   Scenario scenario(arguments.source);
   Consequences consequences(scenario);
   Json result;

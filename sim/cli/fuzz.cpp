@@ -6,8 +6,10 @@
 
 #include "sim/cli/arguments.h"
 #include "sim/cli/campaign.h"
+#include "sim/cli/examples.h"
 #include "sim/cli/progress.h"
 #include "sim/formats/files.h"
+#include "sim/page/study_pages.h"
 #include "sim/report/account.h"
 #include "sim/report/json_text.h"
 #include "sim/study/fuzz/search.h"
@@ -43,7 +45,8 @@ std::string account_of_campaign(const Json& result) {
 
 Status fuzz(FuzzArguments& arguments) {
   ScenarioSource& source = arguments.request.source;
-  source.text = read_text_file(source.file);
+  refuse_to_overwrite(source.file, arguments.outputs.report);
+  source.text = read_file_or_example(source.file);
   const CampaignArguments& how = arguments.campaign;
   std::string journal = "campaign";
   if (!how.shard.empty() && how.slurm_shards == 0) {
@@ -52,6 +55,8 @@ Status fuzz(FuzzArguments& arguments) {
   }
   const std::filesystem::path folder = arguments.outputs.folder;
   const study::Campaign campaign = study::fuzz::plan_search(arguments.request, {folder, how.jobs}, note_over_progress);
+  // Only now, since the page may go into the folder that has just been made.
+  if (!arguments.outputs.report.empty()) require_writable(arguments.outputs.report);
   return conduct(campaign, how, folder / journal,
                  [&](const study::Records& lines) { return finish_fuzz(lines, arguments.outputs, how.jobs); });
 }
@@ -68,9 +73,8 @@ Status finish_fuzz(const study::Records& lines, const FuzzOutputs& outputs, unsi
   progress.erase();
   const std::string json = json_text(result, 2) + '\n';
   // Not .json, which `launchsim test` would take for a scenario.
-  OutputFile file(std::filesystem::path(outputs.folder) / "campaign.result");
-  file.write(json);
-  file.commit();
+  write_file(std::filesystem::path(outputs.folder) / "campaign.result", json);
+  if (!outputs.report.empty()) write_file(outputs.report, page::campaign_page(result));
   fmt::print("{}", outputs.json ? json : account_of_campaign(result));
   const Json& failures = result["failures"];
   if (std::any_of(failures.begin(), failures.end(), [](const Json& each) { return each["kind"] == "defect"; }))
@@ -81,6 +85,7 @@ Status finish_fuzz(const study::Records& lines, const FuzzOutputs& outputs, unsi
 Action declare_fuzz(CLI::App& command) {
   const auto arguments = std::make_shared<FuzzArguments>();
   command.description("Adds random faults to a healthy scenario, and writes each distinct failure as a small scenario");
+  command.footer("Example:\n  launchsim fuzz clean_launch --runs 200 --out found --report found.html");
   add_scenario_arguments(command, arguments->request.source);
   command.add_option("--runs", arguments->request.runs, "How many runs")
       ->required()
@@ -88,6 +93,7 @@ Action declare_fuzz(CLI::App& command) {
       ->type_name("N");
   command.add_option("--out", arguments->outputs.folder, "Writes the failures there")->required()->type_name("DIR");
   command.add_flag("--json", arguments->outputs.json, "Prints the result as JSON");
+  add_report_argument(command, arguments->outputs.report);
   command.add_flag("--exact", arguments->request.options.exact, "Takes no shortcuts, however large the cluster");
   add_campaign_arguments(command, arguments->campaign);
   return [arguments] { return fuzz(*arguments); };

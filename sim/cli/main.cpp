@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -7,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/subcommands.h"
+#include "sim/run/provenance.h"
 
 namespace launchsim::cli {
 namespace {
@@ -25,11 +27,18 @@ constexpr std::array subcommands{
     Subcommand{"merge", declare_merge},
     Subcommand{"calibrate", declare_calibrate},
     Subcommand{"schema", declare_schema},
+    Subcommand{"examples", declare_examples},
+    Subcommand{"states", declare_states},
+    Subcommand{"completion", declare_completion},
 };
 
 Status dispatch(int argc, char** argv) {
   CLI::App app("Simulates Slurm and Open MPI launching jobs on a cluster, with faults.", "launchsim");
-  app.set_version_flag("--version", "launchsim " LAUNCHSIM_VERSION);
+  app.set_version_flag("--version", fmt::format("launchsim {}", version()));
+  app.footer(R"(Examples:
+  launchsim run --nodes 8 --fault power_off:n3@5s -- srun --mpi=pmix -N8 mpi_work
+  launchsim run hang --report hang.html
+  launchsim run --help)");
   app.require_subcommand(1);
   std::vector<std::string_view> names;
   std::vector<Action> actions;
@@ -51,7 +60,7 @@ Status dispatch_and_flush(int argc, char** argv) {
   const auto unwritable = [] { return InputError(fmt::format("cannot write the output: {}", std::strerror(errno))); };
   try {
     const Status status = dispatch(argc, argv);
-    if (std::fflush(stdout) != 0) throw unwritable();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw unwritable();
     return status;
   } catch (const std::system_error&) {
     if (std::ferror(stdout) != 0) throw unwritable();
@@ -64,8 +73,10 @@ Status dispatch_and_flush(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace launchsim;
+  // These would end the tool without a word. Unlike SIG_IGN, a handler is not passed on to programs that it starts.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
   const Outcome outcome = outcome_of([&] { return Outcome{cli::dispatch_and_flush(argc, argv)}; });
-  if (!outcome.text.empty()) fmt::print(stderr, "launchsim: {}\n", outcome.text);
+  if (!outcome.text.empty()) std::fputs(fmt::format("launchsim: {}\n", outcome.text).c_str(), stderr);
   std::fflush(stdout);
   // SimGrid's exit handlers would take the whole platform apart.
   std::_Exit(static_cast<int>(outcome.status));

@@ -16,10 +16,7 @@ struct MergeArguments {
 };
 
 Status merge(const MergeArguments& arguments) {
-  for (const std::string& shard : arguments.shards) {
-    refuse_to_overwrite(shard, arguments.sweep.csv);
-    refuse_to_overwrite(shard, arguments.sweep.summary);
-  }
+  for (const std::string& shard : arguments.shards) refuse_to_clash(shard, arguments.sweep.all());
   const study::Records records = study::merge_journals(arguments.shards);
   const bool fuzzed = records.title.kind == study::fuzz::campaign_kind;
   if ((fuzzed ? arguments.fuzz.folder : arguments.sweep.csv).empty()) {
@@ -37,14 +34,16 @@ Action declare_merge(CLI::App& command) {
   command.add_option("SHARD", arguments->shards, "All of the shards, in any order")->required()->type_name("");
   CLI::Option* csv =
       command.add_option("--csv", arguments->sweep.csv, "Writes a sweep's rows there")->type_name("FILE");
-  add_summary_argument(command, arguments->sweep);
+  add_summary_arguments(command, arguments->sweep);
   CLI::Option* out = command.add_option("--out", arguments->fuzz.folder, "Writes a fault campaign's failures there")
                          ->type_name("DIR")
                          ->excludes(csv)
                          ->excludes("--summary");
   command.add_flag("--json", arguments->fuzz.json, "Prints a fault campaign's result as JSON")->needs(out);
   add_jobs_argument(command, arguments->jobs);
-  return [arguments] { return merge(*arguments); };
+  return [arguments] {
+arguments->fuzz.report = arguments->sweep.report;
+return merge(*arguments); };
 }
 
 }  // namespace launchsim::cli

@@ -25,5 +25,8 @@ Action declare_sweep(CLI::App& command);
 Action declare_merge(CLI::App& command);
 Action declare_calibrate(CLI::App& command);
 Action declare_schema(CLI::App& command);
+Action declare_examples(CLI::App& command);
+Action declare_states(CLI::App& command);
+Action declare_completion(CLI::App& command);
 
 }  // namespace launchsim::cli

@@ -90,6 +90,7 @@ Status test_all(const TestArguments& arguments) {
 Action declare_test(CLI::App& command) {
   const auto arguments = std::make_shared<TestArguments>();
   command.description("Runs every scenario under the paths, and lists those that fail");
+  command.footer("Example:\n  launchsim test scenarios --junit results.xml");
   command.add_option("PATH", arguments->paths, "Scenarios, or folders of them")->required()->type_name("");
   command.add_option("--junit", arguments->junit, "Writes the outcomes there, as JUnit XML")->type_name("FILE");
   add_jobs_argument(command, arguments->jobs);

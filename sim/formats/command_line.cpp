@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include "models/core/errors.h"
@@ -49,6 +50,16 @@ std::string_view assigned_name(std::string_view rest) {
   return {rest.begin(), end};
 }
 
+std::string quoted_word(const std::string& word) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) || std::string_view("_-+=:,./@").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
+  // The name stays outside, so that an assignment remains one.
+  const std::size_t name = assigned_name(word).empty() ? 0 : assigned_name(word).size() + 1;
+  return fmt::format("{}'{}'", word.substr(0, name), boost::replace_all_copy(word.substr(name), "'", R"('\'')"));
+}
+
 }  // namespace
 
 CommandLine split_command_line(std::string_view line) {
@@ -69,6 +80,12 @@ CommandLine split_command_line(std::string_view line) {
     }
   }
   return command;
+}
+
+std::string join_command_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + quoted_word(word);
+  return line;
 }
 
 }  // namespace launchsim

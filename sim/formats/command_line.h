@@ -19,4 +19,7 @@ struct CommandLine {
 // Throws InputError.
 CommandLine split_command_line(std::string_view line);
 
+// The line that gives a shell these words, with quotation marks only where they are needed.
+std::string join_command_line(const std::vector<std::string>& words);
+
 }  // namespace launchsim

@@ -72,4 +72,14 @@ void OutputFile::check(bool succeeded) const {
   if (!succeeded) throw PlacedError(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
 }
 
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void require_writable(const std::filesystem::path& path) {
+  if (std::error_code absent; !std::filesystem::is_other(path, absent)) const OutputFile trial(path);
+}
+
 }  // namespace launchsim

@@ -39,4 +39,8 @@ class OutputFile {
   std::FILE* stream_ = nullptr;
 };
 
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+// For use before long work. It leaves the file as it is, and does not open a device or pipe.
+void require_writable(const std::filesystem::path& path);
+
 }  // namespace launchsim

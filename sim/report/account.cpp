@@ -40,18 +40,6 @@ void add_block(Lines& page, const std::string& heading, const Lines& body) {
   for (const std::string& line : body) page.push_back("  " + line);
 }
 
-std::string outcome_line(const Json& command, double run_end) {
-  const Json& outcome = command["outcome"];
-  if (outcome == "not_started") return "never started";
-  if (outcome == "hung") return "hung: nothing that is pending can end it";
-  const double end = command["ended_s"].is_null() ? run_end : command["ended_s"].get<double>();
-  const std::string took = span_of(end - command["started_s"].get<double>());
-  if (outcome == "running") return fmt::format("still running after {}", took);
-  if (outcome == "lost") return fmt::format("lost with its host after {}", took);
-  const std::string rule = command["exit_rule"].is_null() ? "" : ": " + plain(command["exit_rule"]);
-  return fmt::format("exit code {} after {}{}", plain(command["exit_code"]), took, rule);
-}
-
 Lines command_lines(const Json& command, double run_end) {
   Lines lines{outcome_line(command, run_end)};
   if (command.contains("outlook")) lines.push_back(plain(command["outlook"]["text"]));
@@ -171,6 +159,18 @@ Lines check_lines(const Json& result) {
 }
 
 }  // namespace
+
+std::string outcome_line(const Json& command, double run_end) {
+  const Json& outcome = command["outcome"];
+  if (outcome == "not_started") return "never started";
+  if (outcome == "hung") return "hung: nothing that is pending can end it";
+  const double end = command["ended_s"].is_null() ? run_end : command["ended_s"].get<double>();
+  const std::string took = span_of(end - command["started_s"].get<double>());
+  if (outcome == "running") return fmt::format("still running after {}", took);
+  if (outcome == "lost") return fmt::format("lost with its host after {}", took);
+  const std::string rule = command["exit_rule"].is_null() ? "" : ": " + plain(command["exit_rule"]);
+  return fmt::format("exit code {} after {}{}", plain(command["exit_code"]), took, rule);
+}
 
 std::vector<std::string> failures_of(const Json& result) {
   Lines lines;

@@ -14,6 +14,9 @@ std::string explanation_of(const Json& result);
 // Without control characters, since a scenario's text must not steer the terminal.
 std::string printable(std::string text);
 
+// How one of /commands stood when the run stopped: "exit code 143 after 5s".
+std::string outcome_line(const Json& command, double run_end);
+
 // Why it did not pass: a line for each expectation that failed and each fault that never fired.
 std::vector<std::string> failures_of(const Json& result);
 

@@ -116,6 +116,12 @@ class Story final : public Section {
 
 }  // namespace
 
+std::string words_for(const fact::Exited& exited) {
+  if (exited.lost_with_host) return "lost with the host";
+  if (exited.status.signalled()) return "killed by signal " + signal_name(Signal{exited.status.signal_number()});
+  return fmt::format("exited with {}", exited.status.code());
+}
+
 std::unique_ptr<Section> make_story(const Catalog& catalog) { return std::make_unique<Story>(catalog); }
 
 }  // namespace launchsim

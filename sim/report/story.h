@@ -10,4 +10,7 @@ namespace launchsim {
 
 std::unique_ptr<Section> make_story(const Catalog& catalog);
 
+// "exited with 3", "killed by signal KILL"
+std::string words_for(const fact::Exited& exited);
+
 }  // namespace launchsim

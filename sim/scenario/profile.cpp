@@ -5,13 +5,14 @@
 #include <fmt/core.h>
 
 #include "models/core/text.h"
+#include "sim/formats/embedded.h"
 #include "sim/formats/files.h"
 
 namespace launchsim {
 namespace {
 
 // The files of sim/scenario/profiles, by name.
-constexpr std::pair<std::string_view, std::string_view> shipped_profiles[] = {
+constexpr EmbeddedFile shipped_profiles[] = {
 #include "shipped_profiles.inc"
 };
 
@@ -21,8 +22,8 @@ Value profile_document(const PlacedText& name) {
     return parse_json(read_text_file(path), path.string());
   }
   std::vector<std::string_view> names;
-  for (const auto& shipped : shipped_profiles) names.push_back(shipped.first);
-  return parse_json(shipped_profiles[position_of("profile", name.text, names)].second, "the profile " + name.text);
+  for (const auto& shipped : shipped_profiles) names.push_back(shipped.name);
+  return parse_json(shipped_profiles[position_of("profile", name.text, names)].text, "the profile " + name.text);
 }
 
 Value& member_of(Value& object, std::string_view key, const Value& otherwise) {

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <utility>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
@@ -13,21 +12,17 @@
 
 #include "models/core/layout.h"
 #include "models/core/text.h"
+#include "sim/formats/command_line.h"
 #include "sim/formats/files.h"
 
 namespace launchsim::study {
 namespace {
 
-std::string shell_word(const std::string& word) { return "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'"; }
-
 void write_batch_script(const JobArray& array, const std::filesystem::path& path) {
-  std::string script = "#!/bin/sh\nexec";
-  for (const std::string& word : array.command) script += ' ' + shell_word(word);
+  std::string script = "#!/bin/sh\nexec " + join_command_line(array.command);
   script += fmt::format(" --shard \"$((SLURM_ARRAY_TASK_ID + 1))/{}\" >>{}/\"$((SLURM_ARRAY_TASK_ID + 1))\".log 2>&1\n",
-                        array.shards, shell_word(array.folder.string()));
-  OutputFile file(path);
-  file.write(script);
-  file.commit();
+                        array.shards, join_command_line({array.folder.string()}));
+  write_file(path, script);
 }
 
 // Returns when every task has ended, well or not.
