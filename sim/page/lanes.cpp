@@ -55,10 +55,14 @@ Lanes::Lanes(const Tracks& tracks, const Hosts& hosts)
     : labels_(tracks.labels()), hosts_(hosts), lane_of_(hosts.cluster().hosts.size()) {
   const std::vector<Alike> behaviours = behaviours_of(tracks);
   std::vector<std::vector<std::uint32_t>> shown_by(lane_of_.size());
+  std::vector<Time> first_trouble(lane_of_.size(), never);
   for (std::uint32_t behaviour = 0; behaviour < behaviours.size(); ++behaviour) {
     for (const Track* track : behaviours[behaviour]) {
       std::vector<std::uint32_t>& shown = shown_by[index_of(track->host)];
       if (shown.empty() || shown.back() != behaviour) shown.push_back(behaviour);
+      const Change& last = track->changes.back();
+      Time& trouble = first_trouble[index_of(track->host)];
+      if (last.tone == Tone::failed || last.tone == Tone::stopped) trouble = std::min(trouble, last.time);
     }
   }
   std::map<std::vector<std::uint32_t>, std::vector<HostId>> alike_hosts;
@@ -69,7 +73,7 @@ Lanes::Lanes(const Tracks& tracks, const Hosts& hosts)
   // Controllers and login hosts are numbered after the nodes.
   std::ranges::sort(lanes_, {}, [&](const Lane& lane) {
     const bool node = std::ranges::binary_search(hosts.nodes(), lane.hosts.front());
-    return std::tuple(node, lane.hosts.size(), lane.hosts.front());
+    return std::tuple(node, lane.hosts.size(), first_trouble[index_of(lane.hosts.front())], lane.hosts.front());
   });
   for (std::uint32_t lane = 0; lane < lanes_.size(); ++lane) {
     for (const HostId host : lanes_[lane].hosts) lane_of_[index_of(host)] = lane;
@@ -105,7 +109,8 @@ Json Lanes::describe(const Row& row, std::vector<EventId>& shown) const {
   }
   Json described{{"name", labels_[first.name]}, {"count", row.size()}, {"changes", std::move(changes)}};
   if (!ranks.empty()) described["ranks"] = describe_ranks(std::move(ranks));
-  if (first.changes.size() > most_changes) described["cut_at"] = to_seconds(first.changes[most_changes].time);
+  if (const auto forgotten = row.back()->forgotten_at()) described["until"] = to_seconds(*forgotten);
+  if (first.changes.size() > most_changes) described["until"] = to_seconds(first.changes[most_changes].time);
   return described;
 }
 

@@ -29,7 +29,7 @@ class Lanes {
 
   const Labels& labels_;
   const Hosts& hosts_;
-  std::vector<Lane> lanes_;  // those with the fewest hosts first
+  std::vector<Lane> lanes_;  // those with the fewest hosts first, and of those, the first in trouble
   std::vector<std::uint32_t> lane_of_;
 };
 

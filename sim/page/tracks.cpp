@@ -9,6 +9,11 @@
 
 namespace launchsim::page {
 
+std::optional<Time> Track::forgotten_at() const {
+  if (keeper == nullptr || keeper->changes.empty() || keeper->changes.back().tone < Tone::ended) return std::nullopt;
+  return keeper->changes.back().time;
+}
+
 void Tracks::observe(const Event& event) {
   if (event.process == nullptr) return;
   Track& own = track_of(*event.process);
@@ -23,7 +28,11 @@ void Tracks::observe(const Event& event) {
                  [&](const fact::PhaseReached&) {
                    if (own.rank) change(own, event, "wired up");
                  },
-                 [&](const fact::Transition& step) { change(track_of(event, step), event, step.to); },
+                 [&](const fact::Transition& step) {
+                   Track& subject = track_of(event, step);
+                   subject.keeper = &own;
+                   change(subject, event, step.to);
+                 },
                  [](const auto&) {},
              },
              event.fact);

@@ -27,6 +27,10 @@ struct Track {
   Label name = 0;
   std::optional<Rank> rank;
   std::vector<Change> changes;
+  const Track* keeper = nullptr;  // of a lifecycle's subject: the process that last changed it
+
+  // A state is gone with the process that kept it.
+  std::optional<Time> forgotten_at() const;
 };
 
 class Tracks final : public Observer {

@@ -20,7 +20,7 @@ function layOutLanes(lanes) {
       row.y = y += rowHeight;
       row.changes.forEach((change, at) => {
         const next = row.changes[at + 1];
-        changes.push({...change, row, until: next ? next.first : row.cut_at ?? data.ended_s});
+        changes.push({...change, row, until: next ? next.first : row.until ?? data.ended_s});
       });
     }
     y += rowHeight + 6;
