@@ -13,7 +13,9 @@ launchsim_embed(launchsim_page web_files page/web/* ${LAUNCHSIM_D3})
 launchsim_embed(launchsim_scenario shipped_profiles scenario/profiles/*.json)
 target_compile_definitions(launchsim_run PRIVATE LAUNCHSIM_VERSION="${PROJECT_VERSION}")
 
+find_package(CLI11 REQUIRED)
 add_executable(launchsim)
+add_executable(launchsim::launchsim ALIAS launchsim)
 launchsim_sources(launchsim cli)
 # Optimising CLI11 fully is slow. At -O0, the linker would use this target's copies of inline functions everywhere.
 target_compile_options(launchsim PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -21,4 +23,3 @@ target_link_libraries(launchsim PRIVATE launchsim_study launchsim_page CLI11::CL
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.json)
 list(FILTER examples EXCLUDE REGEX "[.]schema[.]json$")
 launchsim_embed(launchsim examples ${examples})
-install(TARGETS launchsim)

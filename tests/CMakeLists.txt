@@ -41,3 +41,16 @@ foreach(test IN LISTS command_tests)
 endforeach()
 
 include(scenarios.cmake)
+
+# Each parser on samples that are cut short or spoilt, and under libFuzzer; see parsers/fuzz.sh.
+launchsim_unit_tests(parsers launchsim_study)
+if(LAUNCHSIM_LIBFUZZER)
+  add_executable(fuzz_parsers parsers/parsers.cpp parsers/libfuzzer.cpp)
+  target_link_libraries(fuzz_parsers PRIVATE launchsim_study -fsanitize=fuzzer)
+endif()
+
+# Only compiled here, for the warnings and clang-tidy. `.ci/run package` builds it as its users would.
+add_library(plugin_example OBJECT)
+launchsim_sources(plugin_example ${PROJECT_SOURCE_DIR}/docs/plugin)
+target_link_libraries(plugin_example PRIVATE launchsim_run Catch2::Catch2)
+target_compile_options(plugin_example PRIVATE -O0)

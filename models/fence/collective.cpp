@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/core/errors.h"
+
 namespace launchsim::fence {
 
 // The build writes a line ALGORITHM(NAME) for each file in algorithms/.
@@ -9,13 +11,26 @@ namespace launchsim::fence {
 #include "fence_algorithms.inc"
 #undef ALGORITHM
 
-std::span<const Algorithm> algorithms() {
-  static const std::vector<Algorithm> all = {
+namespace {
+
+std::vector<Algorithm>& known_algorithms() {
+  static std::vector<Algorithm> all = {
 #define ALGORITHM(name) name##_algorithm(),
 #include "fence_algorithms.inc"
 #undef ALGORITHM
   };
   return all;
+}
+
+}  // namespace
+
+std::span<const Algorithm> algorithms() { return known_algorithms(); }
+
+void add_algorithm(const Algorithm& algorithm) {
+  if (find_algorithm(algorithm.name) != nullptr) {
+    throw InputError("there already is a fence algorithm called " + std::string(algorithm.name));
+  }
+  known_algorithms().push_back(algorithm);
 }
 
 const Algorithm* find_algorithm(std::string_view name) {

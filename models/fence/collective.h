@@ -80,6 +80,8 @@ std::unique_ptr<Collective> make_collective(Group& group, const Shape& shape) {
 
 std::span<const Algorithm> algorithms();
 const Algorithm* find_algorithm(std::string_view name);
+// For programs that use the library, before they read a scenario. Throws InputError if the name is taken.
+void add_algorithm(const Algorithm& algorithm);
 
 // A message for the current or the next round is due, and one for the last round is late. Any other kills the step.
 bool is_due(Group& group, std::uint32_t current, const Packet& packet);

@@ -39,6 +39,9 @@ void add_run_arguments(CLI::App& command, RunOptions& options, ScenarioSource& s
                                         "A SimGrid actor for each rank, or for each node")
       ->check(CLI::IsMember({"each", "packed"}))
       ->type_name("");
+  command.add_option("--max-events", options.max_events, "Gives up on a run with more events")
+      ->check(CLI::PositiveNumber)
+      ->type_name("N");
   command.add_flag("--allow-exec", source.allow_exec, "Lets the scenario start real processes");
 }
 

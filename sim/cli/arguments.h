@@ -9,7 +9,7 @@ namespace launchsim::cli {
 void add_setting_arguments(CLI::App& command, ScenarioSource& source);
 // FILE, --seed and --set. It does not read the file.
 void add_scenario_arguments(CLI::App& command, ScenarioSource& source);
-// --exact, --rank-actors and --allow-exec.
+// --exact, --rank-actors, --max-events and --allow-exec.
 void add_run_arguments(CLI::App& command, RunOptions& options, ScenarioSource& source);
 void add_jobs_argument(CLI::App& command, unsigned& jobs);
 void add_report_argument(CLI::App& command, std::string& path);

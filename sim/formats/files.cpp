@@ -1,5 +1,6 @@
 #include "sim/formats/files.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -34,10 +35,17 @@ std::string read_text_file(const std::filesystem::path& path, Bytes limit) {
 
 std::vector<PlacedText> read_lines(const std::filesystem::path& path) {
   const std::string text = read_text_file(path);
+  constexpr std::ptrdiff_t most_lines = 3'000'000;
+  if (std::ranges::count(text, '\n') > most_lines) {
+    throw InputError(fmt::format("cannot read {}: it has more than {} lines", path.string(), most_lines));
+  }
   std::vector<PlacedText> lines;
   for (std::string_view line : split(text, '\n')) {
     if (line.ends_with('\r')) line.remove_suffix(1);
     lines.push_back({std::string(line), {path.string(), lines.size() + 1, {}}});
+    // A comment would hide all that follows it.
+    if (trimmed(line).find('\r') != std::string_view::npos)
+      lines.back().place.fail("lines end in CR alone; use LF or CRLF");
   }
   if (lines.back().text.empty()) lines.pop_back();
   return lines;

@@ -54,6 +54,8 @@ std::optional<std::string_view> Table::next_line() {
   const std::string_view line = std::string_view(text_).substr(offset_, end - offset_);
   offset_ = end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   ++line_;
+  constexpr std::size_t longest_line = 1 << 20;
+  if (line.size() > longest_line) Place{file_, line_, {}}.fail("the line is longer than the limit of 1 MiB");
   return line;
 }
 

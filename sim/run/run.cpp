@@ -45,10 +45,25 @@ void add_verdict(const Plan& plan, Json& result) {
   result["passed"] = passed;
 }
 
+class EventLimit final : public Observer {
+ public:
+  explicit EventLimit(EventId most) : most_(most) {}
+
+  void observe(const Event& event) override {
+    if (event.id <= most_) return;
+    throw InputError("the run has more than " + std::to_string(most_) +
+                     " events; give it an `until`, or raise --max-events");
+  }
+
+ private:
+  EventId most_;
+};
+
 class Run {
  public:
   Run(Scenario& scenario, const RunOptions& options)
       : scenario_(scenario),
+        limit_(options.max_events),
         backend_(make_simgrid_backend(scenario.hosts().cluster(), hosting_for(scenario, options))),
         world_(scenario.hosts().cluster(), *backend_, settings_for(scenario, options)),
         director_(scenario.plan(), world_),
@@ -62,6 +77,7 @@ class Run {
     if (options.critical_path) sections_.push_back(make_critical_path(scenario));
     // First, so that a trace holds the event that breaks an invariant.
     for (Observer* observer : options.observers) world_.observe(*observer);
+    world_.observe(limit_);
     world_.observe(invariants_);
     world_.observe(director_);
     world_.observe(inquest_);
@@ -102,6 +118,7 @@ class Run {
   }
 
   Scenario& scenario_;
+  EventLimit limit_;
   std::unique_ptr<Backend> backend_;
   World world_;
   Director director_;

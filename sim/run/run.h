@@ -13,6 +13,7 @@ struct RunOptions {
   bool exact = false;                     // take no shortcuts, however large the cluster
   std::optional<RankActors> rank_actors;  // by default, decided by the size of the cluster
   bool critical_path = false;             // of each command, which costs memory for each event
+  EventId max_events = 10'000'000'000;    // a longer run is bad input
   std::vector<Observer*> observers;       // they hear every event
 };
 
