@@ -17,7 +17,6 @@ install(FILES /usr/share/doc/node-d3/copyright DESTINATION ${CMAKE_INSTALL_DOCDI
   COMPONENT command OPTIONAL)
 
 get_property(layers GLOBAL PROPERTY LAUNCHSIM_LAYERS)
-list(REMOVE_ITEM layers launchsim_test_support)
 install(TARGETS ${layers} EXPORT launchsim COMPONENT library
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/launchsim
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/launchsim)

@@ -4,8 +4,6 @@ add_library(catch_main OBJECT catch_main.cpp)
 target_link_libraries(catch_main PUBLIC Catch2::Catch2)
 target_compile_options(catch_main PRIVATE -O0)
 
-launchsim_layer(test_support FOLDERS support USES launchsim_world)
-
 # launchsim_unit_tests(FOLDER target...) builds and registers the tests under tests/FOLDER.
 function(launchsim_unit_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -14,7 +12,7 @@ function(launchsim_unit_tests folder)
   endif()
   add_executable(test_${folder})
   launchsim_sources(test_${folder} ${folder})
-  target_link_libraries(test_${folder} PRIVATE catch_main launchsim_test_support ${ARGN})
+  target_link_libraries(test_${folder} PRIVATE catch_main launchsim_world ${ARGN})
   # Optimising tests costs more time than it saves.
   target_compile_options(test_${folder} PRIVATE -O0)
   add_test(NAME unit/${folder} COMMAND test_${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

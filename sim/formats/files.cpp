@@ -30,6 +30,9 @@ std::string read_text_file(const std::filesystem::path& path, Bytes limit) {
   if (text.find('\0') != std::string::npos) throw refuse("it is UTF-16 or binary; save it as UTF-8 text");
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
   return text;
 }
 
@@ -43,9 +46,6 @@ std::vector<PlacedText> read_lines(const std::filesystem::path& path) {
   for (std::string_view line : split(text, '\n')) {
     if (line.ends_with('\r')) line.remove_suffix(1);
     lines.push_back({std::string(line), {path.string(), lines.size() + 1, {}}});
-    // A comment would hide all that follows it.
-    if (trimmed(line).find('\r') != std::string_view::npos)
-      lines.back().place.fail("lines end in CR alone; use LF or CRLF");
   }
   if (lines.back().text.empty()) lines.pop_back();
   return lines;

@@ -15,7 +15,7 @@ namespace launchsim {
 inline constexpr Bytes max_file_size = Bytes{64} << 20;
 inline constexpr Bytes max_trace_size = Bytes{1} << 30;  // of logs of jobs and outages
 
-// UTF-8 text, without its byte-order mark.
+// UTF-8 text, without its byte-order mark. A CR that stands alone becomes LF.
 std::string read_text_file(const std::filesystem::path& path, Bytes limit = max_file_size);
 // The same as lines, without LF or CRLF.
 std::vector<PlacedText> read_lines(const std::filesystem::path& path);
