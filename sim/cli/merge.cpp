@@ -42,8 +42,9 @@ Action declare_merge(CLI::App& command) {
   command.add_flag("--json", arguments->fuzz.json, "Prints a fault campaign's result as JSON")->needs(out);
   add_jobs_argument(command, arguments->jobs);
   return [arguments] {
-arguments->fuzz.report = arguments->sweep.report;
-return merge(*arguments); };
+    arguments->fuzz.report = arguments->sweep.report;
+    return merge(*arguments);
+  };
 }
 
 }  // namespace launchsim::cli
