@@ -11,6 +11,8 @@ std::unique_ptr<Library> link_library(const Caller& caller) {
   return caller.group.pmi == PmiFlavour::pmi2 ? pmi_library(caller.step) : pmix_library(caller.step);
 }
 
+bool is_exchange(Verb verb) { return verb == Verb::mpi_init || verb == Verb::fence || verb == Verb::barrier; }
+
 }  // namespace
 
 void ScriptedRank::run() {
@@ -89,6 +91,7 @@ Progress ScriptedRank::call_library(const Step& step) {
     library_ = link_library(caller());
   }
   if (is_abort(step.verb)) os().record(fact::Aborted{step.number});
+  if (is_exchange(step.verb) && !wired_up_) os().record(fact::PhaseReached{Phase::wire_up});
   in_library_ = true;
   return after_library(library_ ? library_->call(caller()) : singleton_library()->call(caller()));
 }
@@ -98,8 +101,7 @@ Progress ScriptedRank::after_library(Progress progress) {
   in_library_ = false;
   const Verb verb = current_step().verb;
   if (is_finalize(verb)) library_.reset();
-  const bool exchanged = verb == Verb::mpi_init || verb == Verb::fence || verb == Verb::barrier;
-  if (exchanged && !std::exchange(wired_up_, true)) os().record(fact::PhaseReached{Phase::run});
+  if (is_exchange(verb) && !std::exchange(wired_up_, true)) os().record(fact::PhaseReached{Phase::run});
   if (verb != Verb::mpi_barrier || group_->pmi == PmiFlavour::none) return progress;
 
   if (!barrier_) barrier_ = std::make_unique<MpiBarrier>(os(), *group_, rank_, [this] { resume(Progress::done); });

@@ -71,8 +71,8 @@ void Endings::inspect_leftovers(Json& result) {
     const std::string& name = evidence_.catalog.command_name(command);
     Json& entry = result["commands"][name];
     if (entry["ended_s"].is_null()) continue;
-    // A command that only submits a job, as sbatch does, returns before any phase and has no ranks to answer for.
-    if (entry["phases_s"].empty()) {
+    // A command that only submits a job, as sbatch does, launches nothing and has no ranks to answer for.
+    if (!entry["phases_s"].contains("launch")) {
       const ProcessId head = left.first_helper != ProcessId::none ? left.first_helper : left.first_rank;
       suspect_hang(command, fmt::format("the job of {} will never end", name), explain(head, entry));
     } else if (left.ranks.size() > 0) {

@@ -12,6 +12,7 @@ namespace launchsim {
 class ProcessGroup {
  public:
   void add(const ProcessInfo& process);
+  std::string_view name() const { return name_; }
   std::size_t size() const { return size_; }
   // "slurmd on n[1-3]", "ranks 0-7 of app on n[1-2]"; empty if the group is.
   std::string describe(const Hosts& hosts) const;

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "sim/checks/process_group.h"
 #include "sim/report/event_fields.h"
-#include "sim/report/story.h"
 
 namespace launchsim::page {
 namespace {
@@ -30,7 +30,7 @@ std::string brief_words(const Fact& fact) {
   return std::visit(
       Overloaded{
           [](fact::Started) { return std::string("started"); },
-          [](const fact::Exited& exited) { return words_for(exited); },
+          [](const fact::Exited& exited) { return describe_exit(exited); },
           [](const fact::Signalled& sent) { return "gets signal " + signal_name(sent.signal); },
           [](const fact::Sent& sent) { return std::string(sent.message); },
           [](const fact::Received& received) { return std::string(received.message); },

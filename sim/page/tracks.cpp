@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "models/core/overloaded.h"
-#include "sim/report/story.h"
+#include "sim/checks/process_group.h"
 
 namespace launchsim::page {
 
@@ -21,7 +21,7 @@ void Tracks::observe(const Event& event) {
                  [&](fact::Started) { change(own, event, own.rank ? "started" : "running"); },
                  [&](const fact::Exited& exited) {
                    const bool failed = exited.lost_with_host || exited.status.raw != 0;
-                   change(own, event, words_for(exited), failed ? Tone::failed : Tone::ended);
+                   change(own, event, describe_exit(exited), failed ? Tone::failed : Tone::ended);
                  },
                  [&](const fact::Signalled& sent) { signal(own, event, sent.signal); },
                  [&](const fact::Marked& marked) { change(own, event, fmt::format("past {}", marked.mark)); },

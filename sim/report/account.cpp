@@ -142,11 +142,20 @@ Lines finding_lines(const Json& findings) {
   return abridged(lines, 10);
 }
 
+std::string rule_words(const Json& rule) {
+  if (!rule.contains("min") && !rule.contains("max")) return json_text(rule);
+  return !rule.contains("max")   ? "at least " + plain(rule["min"])
+         : !rule.contains("min") ? "at most " + plain(rule["max"])
+                                 : fmt::format("{} to {}", plain(rule["min"]), plain(rule["max"]));
+}
+
 std::string verdict_line(const Json& verdict) {
   const std::string found = verdict.contains("found") ? json_text(verdict["found"]) : "absent";
   std::string line = fmt::format("{} is {:.200}", plain(verdict["pointer"]), found);
-  if (verdict["held"] == true && verdict["found"] == verdict["expected"]) return line;
-  return fmt::format("{}, expected {:.200}", line, json_text(verdict["expected"]));
+  const Json& rule = verdict["expected"];
+  if (rule.contains("since")) line += " after " + plain(rule["since"]);
+  if (verdict["held"] == true && verdict["found"] == rule) return line;
+  return fmt::format("{}, expected {:.200}", line, rule_words(rule));
 }
 
 Lines check_lines(const Json& result) {

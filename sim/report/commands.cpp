@@ -23,7 +23,7 @@ class CommandRecord {
                      if (own) exit_rule_ = chosen.rule;
                    },
                    [&](const fact::PhaseReached& reached) {
-                     if (!end_) phases_.reach(reached.phase, event.time);
+                     if (!end_) phases_.reach(reached.phase, event.time, event.process->role);
                    },
                    [&](const fact::Placed& placed) {
                      if (!end_) phases_.reach(Phase::launch, event.time);

@@ -9,14 +9,15 @@
 
 #include "models/core/overloaded.h"
 #include "sim/checks/process_group.h"
-#include "sim/report/commands.h"
 
 namespace launchsim {
 namespace {
 
 class Story final : public Section {
  public:
-  explicit Story(const Catalog& catalog) : catalog_(catalog) {}
+  explicit Story(const Scenario& scenario) : catalog_(scenario) {
+    for (const PlannedFault& fault : scenario.plan().faults) summaries_[fault.name] = fault.summary;
+  }
 
   void observe(const Event& event) override {
     if (!event.milestone) return;
@@ -24,7 +25,7 @@ class Story final : public Section {
                    [&](fact::Started) { tell(event, "start", "started"); },
                    [&](const fact::Exited& exited) { tell(event, "exit", describe_exit(exited)); },
                    [&](const fact::FaultFired& fired) {
-                     tell(event, "fault", fmt::format("fault {}: {}", fired.fault, fired.kind));
+                     tell(event, "fault", fmt::format("fault {}: {}", fired.fault, summaries_[fired.fault]));
                    },
                    [&](const fact::Aborted& aborted) {
                      tell(event, "abort", fmt::format("called abort with {}", aborted.code));
@@ -70,7 +71,8 @@ class Story final : public Section {
   };
 
   std::string sentence(const Entry& entry) const {
-    if (entry.processes.size() == 0) return entry.words;
+    const bool names_its_subject = entry.processes.size() == 1 && entry.words.starts_with(entry.processes.name());
+    if (entry.processes.size() == 0 || names_its_subject) return entry.words;
     const std::string who = entry.processes.describe(catalog_.hosts());
     if (entry.typed_command == CommandId::none) return fmt::format("{}: {}", who, entry.words);
     return fmt::format("{} ({}): {}", catalog_.command_name(entry.typed_command), who, entry.words);
@@ -108,6 +110,7 @@ class Story final : public Section {
   using Key = std::tuple<std::string_view, CommandId, std::string>;
 
   const Catalog& catalog_;
+  std::map<std::string_view, std::string_view> summaries_;  // by fault
   std::vector<Entry> entries_;
   std::map<Key, std::size_t> latest_;
   std::vector<std::pair<EventId, EventId>> told_;  // ascending
@@ -116,12 +119,6 @@ class Story final : public Section {
 
 }  // namespace
 
-std::string words_for(const fact::Exited& exited) {
-  if (exited.lost_with_host) return "lost with the host";
-  if (exited.status.signalled()) return "killed by signal " + signal_name(Signal{exited.status.signal_number()});
-  return fmt::format("exited with {}", exited.status.code());
-}
-
-std::unique_ptr<Section> make_story(const Catalog& catalog) { return std::make_unique<Story>(catalog); }
+std::unique_ptr<Section> make_story(const Scenario& scenario) { return std::make_unique<Story>(scenario); }
 
 }  // namespace launchsim

@@ -3,14 +3,11 @@
 
 #include <memory>
 
-#include "sim/launchers/launcher.h"
 #include "sim/report/section.h"
+#include "sim/scenario/scenario.h"
 
 namespace launchsim {
 
-std::unique_ptr<Section> make_story(const Catalog& catalog);
-
-// "exited with 3", "killed by signal KILL"
-std::string words_for(const fact::Exited& exited);
+std::unique_ptr<Section> make_story(const Scenario& scenario);
 
 }  // namespace launchsim

@@ -1,5 +1,6 @@
 #include "sim/scenario/planned_fault.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace launchsim {
@@ -15,6 +16,17 @@ Form form_of_kind(PlannedFault& planned, const FaultKind& kind, const Nameable& 
   for (Field& field : planned.trigger.fields(names)) fields.push_back(std::move(field));
   for (Field& field : planned.fault->fields(names)) fields.push_back(std::move(field));
   return form::object(std::move(fields));
+}
+
+std::string summary_of(std::string_view kind, const Value& value) {
+  static const std::set<std::string_view> said_elsewhere{"name", "kind", "at", "after", "delay"};
+  std::string summary(kind);
+  for (const Value& member : value.items) {
+    if (said_elsewhere.contains(member.key) || member.text.empty()) continue;
+    summary +=
+        member.key == kind ? fmt::format(" {}", member.text) : fmt::format(", {} {:.60}", member.key, member.text);
+  }
+  return summary;
 }
 
 FaultKind kind_of(const Value& value) {
@@ -35,6 +47,7 @@ FaultKind kind_of(const Value& value) {
 Form PlannedFault::form(const Nameable& names) {
   return {[&](const Value& value) {
             form_of_kind(*this, kind_of(value), names).read(value);
+            summary = summary_of(kind, value);
             trigger.validate();
             fault->validate();
           },

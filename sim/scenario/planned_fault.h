@@ -12,6 +12,7 @@ namespace launchsim {
 struct PlannedFault {
   std::string name;
   std::string_view kind;
+  std::string summary;  // "power_off, hosts n3"
   Trigger trigger;
   std::unique_ptr<Fault> fault;
 

@@ -19,6 +19,16 @@ TEST_CASE("wire-up and run begin with the last rank, and teardown with the first
                                                {Phase::teardown, 10s}});
 }
 
+TEST_CASE("a job whose first fence never returns stays in wire-up") {
+  PhaseClock clock;
+  clock.reach(Phase::wire_up, 0s);
+  clock.reach(Phase::run, 0s);
+  clock.reach(Phase::wire_up, 1s, Role::rank);
+  CHECK(clock.durations(0s, 5s) == PhaseSpans{{Phase::wire_up, 5s}});
+  clock.reach(Phase::run, 2s, Role::rank);
+  CHECK(clock.durations(0s, 5s) == PhaseSpans{{Phase::wire_up, 2s}, {Phase::run, 3s}});
+}
+
 TEST_CASE("an early teardown cuts other phases short") {
   PhaseClock clock;
   clock.reach(Phase::launch, 1s);
