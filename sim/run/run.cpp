@@ -1,5 +1,7 @@
 #include "sim/run/run.h"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "sim/checks/inquest.h"
@@ -30,9 +32,17 @@ RankActors hosting_for(const Scenario& scenario, const RunOptions& options) {
   return options.rank_actors.value_or(small ? RankActors::each : RankActors::packed);
 }
 
+bool counts_messages(const Plan& plan) {
+  const auto counts = [](const auto& planned) {
+    return planned.trigger.after && planned.trigger.after->kind == Moment::Kind::message;
+  };
+  return std::ranges::any_of(plan.faults, counts) || std::ranges::any_of(plan.commands, counts);
+}
+
 RunSettings settings_for(const Scenario& scenario, const RunOptions& options) {
   const bool small = compute_cpus(scenario.hosts()) <= most_cpus_run_exactly;
-  const Shortcuts usual = small ? Shortcuts::for_small_runs() : Shortcuts::for_large_runs();
+  Shortcuts usual = small ? Shortcuts::for_small_runs() : Shortcuts::for_large_runs();
+  usual.quiet_heartbeats = !counts_messages(scenario.plan());
   return {scenario.plan().seed, scenario.plan().until, options.exact ? Shortcuts{} : usual};
 }
 

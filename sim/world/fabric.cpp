@@ -89,10 +89,22 @@ void Fabric::carry(const Frame& frame, const Route& route, Callback arrive) {
   }
   // The sender's clock may be ahead of the network's, so the transfer starts in a turn of its own.
   timeline_.chore(from, leaves, [this, from, to, size, arrive = std::move(arrive)]() mutable {
-    transfers_.emplace(++last_transfer_, Transfer{to, timeline_.lineage, std::move(arrive)});
+    transfers_.emplace(++last_transfer_, Transfer{from, to, size, timeline_.lineage, std::move(arrive)});
     if (!timeline_.lineage.idle) ++active_transfers_;
-    backend_.start_transfer(last_transfer_, from, to, size, timeline_.now);
+    Sender& sender = senders_[from];
+    if (sender.flows > 0 && flows_ >= most_flows_) {
+      queued_transfers_ = true;
+      return sender.queue.push_back(last_transfer_);
+    }
+    ++sender.flows;
+    ++flows_;
+    start_flow(last_transfer_);
   });
+}
+
+void Fabric::start_flow(std::uint64_t transfer) {
+  const Transfer& flow = transfers_.at(transfer);
+  backend_.start_transfer(transfer, flow.from, flow.to, flow.size, timeline_.now);
 }
 
 void Fabric::transfer_ended(std::uint64_t transfer, Time at) {
@@ -100,6 +112,16 @@ void Fabric::transfer_ended(std::uint64_t transfer, Time at) {
   Transfer& done = ended.mapped();
   if (!done.lineage.idle) --active_transfers_;
   timeline_.post(done.to, at, {input::Chore{std::move(done.arrive)}, done.lineage});
+
+  Sender& sender = senders_[done.from];
+  if (sender.queue.empty()) {
+    --sender.flows;
+    --flows_;
+    return;
+  }
+  const std::uint64_t next = sender.queue.front();
+  sender.queue.pop_front();
+  timeline_.post(done.from, at, {input::Chore{[this, next] { start_flow(next); }}, transfers_.at(next).lineage});
 }
 
 }  // namespace launchsim

@@ -1,6 +1,7 @@
 // Frames between hosts: who can reach whom, and when what is sent arrives. It knows nothing of connections.
 #pragma once
 
+#include <list>
 #include <memory>
 #include <set>
 #include <unordered_map>
@@ -22,12 +23,13 @@ class Fabric {
     EventId last_fault = 0;         // the latest fault on the host, which explains its silence
   };
 
-  Fabric(const Cluster& cluster, Timeline& timeline, Backend& backend, Bytes small_message)
+  Fabric(const Cluster& cluster, Timeline& timeline, Backend& backend, Bytes small_message, std::size_t most_flows)
       : network_(cluster.network),
         links_(cluster.hosts.size()),
         timeline_(timeline),
         backend_(backend),
-        small_message_(small_message) {}
+        small_message_(small_message),
+        most_flows_(most_flows) {}
 
   Link& link(HostId host) { return links_[index_of(host)]; }
   const Link& link(HostId host) const { return links_[index_of(host)]; }
@@ -51,13 +53,21 @@ class Fabric {
 
   bool transfers_in_flight() const { return !transfers_.empty(); }
   std::size_t active_transfers() const { return active_transfers_; }
+  bool queued_transfers() const { return queued_transfers_; }
   bool took_shortcut() const { return took_shortcut_; }
 
  private:
   struct Transfer {
+    HostId from;
     HostId to;
+    Bytes size;
     Lineage lineage;
     Callback arrive;
+  };
+
+  struct Sender {
+    std::uint32_t flows = 0;
+    std::list<std::uint64_t> queue;
   };
 
   struct Standing {
@@ -65,6 +75,7 @@ class Fabric {
     EventId fault;
   };
 
+  void start_flow(std::uint64_t transfer);
   bool crosses_cut_switch(HostId from, HostId to) const;
   const Standing* blocker(HostId from, HostId to) const;
   bool any_agrees(const Frame& frame, bool (Interference::*question)(const Frame&));
@@ -77,6 +88,10 @@ class Fabric {
   Timeline& timeline_;
   Backend& backend_;
   Bytes small_message_;
+  std::size_t most_flows_;
+  std::size_t flows_ = 0;
+  std::unordered_map<HostId, Sender> senders_;
+  bool queued_transfers_ = false;
   std::unordered_map<std::uint64_t, Transfer> transfers_;
   std::uint64_t last_transfer_ = 0;
   std::size_t active_transfers_ = 0;

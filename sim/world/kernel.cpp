@@ -12,7 +12,7 @@ Kernel::Kernel(const Cluster& machines, Backend& runner, const RunSettings& run_
       backend(runner),
       settings(run_settings),
       timeline(cluster.hosts.size()),
-      fabric(cluster, timeline, backend, settings.shortcuts.small_message),
+      fabric(cluster, timeline, backend, settings.shortcuts.small_message, settings.shortcuts.most_flows),
       tcp(timeline, fabric, cluster.network.tcp_retries2),
       hosts_(cluster.hosts.size()),
       processes_(1) {
@@ -89,12 +89,12 @@ void Kernel::end(Process& process, WaitStatus status, bool lost_with_host) {
   const Time then = timeline.now;
   if (!lost_with_host && !process.unkillable) timeline.now = std::max(timeline.now, process.free_at);
   const ProcessInfo& info = process.info;
-  disturbed |= info.role == Role::daemon && info.parent == ProcessId::none;
+  if (info.role == Role::daemon && info.parent == ProcessId::none) last_disturbance = timeline.now;
   timeline.mark_active();
   timeline.record(&info, fact::Exited{status, lost_with_host});
 
   leave_host(process);
-  tcp.process_ended(info);
+  if (process.uses_tcp) tcp.process_ended(info);
   while (!process.inbox.empty()) timeline.agenda.release(timeline.agenda.pop_front(process.inbox));
   if (Process* parent = find(info.parent)) {
     --parent->live_children;

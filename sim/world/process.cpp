@@ -90,10 +90,12 @@ TimerId Process::set_timer(Duration delay, input::Timer timer, bool idle) {
 void Process::cancel(TimerId timer) { kernel_.timeline.agenda.cancel(timer); }
 
 std::optional<Port> Process::listen(Port port, SocketHandler& handler) {
+  uses_tcp = true;
   return kernel_.tcp.listen(info, port, handler);
 }
 
 Socket Process::connect(Address to, SocketHandler& handler, Duration timeout) {
+  uses_tcp = true;
   return exiting ? Socket::none : kernel_.tcp.connect(info, to, handler, timeout);
 }
 

@@ -57,6 +57,7 @@ class Process final : public Context {
   bool started = false;
   bool stopped = false;
   bool contains = false;
+  bool uses_tcp = false;
   bool inbox_scheduled = false;
   bool unkillable = false;  // until free_at
 

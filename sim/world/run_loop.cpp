@@ -83,7 +83,7 @@ bool RunLoop::at_rest() {
   if (std::exchange(patience_from_, last_activity) != last_activity) {
     patient_until_ = last_activity;
     for (const auto& patience : kernel_.patience) {
-      patient_until_ = std::max(patient_until_, last_activity + patience(kernel_.disturbed));
+      patient_until_ = std::max(patient_until_, last_activity + patience(kernel_.last_disturbance.has_value()));
     }
   }
   return head_->at > patient_until_;

@@ -121,6 +121,7 @@ class Tcp {
   std::unordered_map<std::uint64_t, Listener> listeners_;  // by host and port
   std::unordered_map<ProcessId, Holdings> holdings_;
   std::unordered_map<HostId, std::uint32_t> ports_given_;
+  std::unordered_map<std::uint64_t, Time> confirmed_;           // when a connect last worked, by the two hosts
   std::unordered_map<std::uint64_t, Time> resolving_;           // by the two hosts
   std::unordered_map<HostId, std::vector<Socket>> kept_alive_;  // under the hosts of both ends
 };

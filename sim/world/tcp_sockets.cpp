@@ -9,6 +9,8 @@ namespace {
 constexpr std::uint32_t first_ephemeral_port = 32768;
 constexpr Duration address_probe_interval = 1s;  // net.ipv4.neigh.default.retrans_time_ms
 constexpr Duration address_resolution = 3060ms;  // three probes, as recorded
+constexpr Duration address_lifetime = 30s;       // base_reachable_time_ms
+constexpr Duration address_doubt = 5s;           // delay_first_probe_time
 constexpr int syn_retries = 6;                   // net.ipv4.tcp_syn_retries
 
 }  // namespace
@@ -68,15 +70,21 @@ void Tcp::try_handshake(const Side& side, Port port, Time deadline, Time unresol
 
   const auto listener = listeners_.find(key(index_of(to), index_of(port)));
   if (listener == listeners_.end()) return fail(side, SocketError::refused);
+  confirmed_[key(index_of(near.host), index_of(to))] = timeline_.now;
   open(side.opposite(), to, listener->second.process, *listener->second.handler);
   notify(near, input::Connected{near.socket});
   flush(side);
 }
 
-// Connects from one host wait on the same ARP query, and fail together.
+// Connects from one host wait on the same ARP query, and fail together. An address that an earlier connect has
+// confirmed is believed for a while first, and until then connects can only time out.
 Time Tcp::resolution_fails_at(HostId from, HostId to) {
   Time& fails_at = resolving_[key(index_of(from), index_of(to))];
-  if (fails_at <= timeline_.now) fails_at = timeline_.now + address_resolution;
+  if (fails_at > timeline_.now) return fails_at;
+  const auto known = confirmed_.extract(key(index_of(from), index_of(to)));
+  const Time doubted =
+      known ? std::max(known.mapped() + address_lifetime, timeline_.now) + address_doubt : timeline_.now;
+  fails_at = doubted + address_resolution;
   return fails_at;
 }
 

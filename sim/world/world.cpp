@@ -155,11 +155,19 @@ void World::tell(ProcessId process, Message message) {
   timeline.post(found->host, now(), {input::Told{ProcessId::none, std::move(message)}, timeline.lineage, process});
 }
 
-void World::implicate(HostId host) { kernel_->fabric.link(host).last_fault = kernel_->timeline.lineage.origin; }
+void World::implicate(HostId host) {
+  kernel_->fabric.link(host).last_fault = kernel_->timeline.lineage.origin;
+  kernel_->last_disturbance = now();
+}
 
 void World::record_fault(std::string_view name, std::string_view kind) {
-  kernel_->disturbed = true;
+  kernel_->last_disturbance = now();
   kernel_->timeline.record(nullptr, fact::FaultFired{name, kind});
+}
+
+std::optional<Time> World::calm_since() const {
+  if (!kernel_->settings.shortcuts.quiet_heartbeats || kernel_->fabric.interfered()) return std::nullopt;
+  return kernel_->last_disturbance.value_or(0s);
 }
 
 bool World::powered(HostId host) const { return kernel_->fabric.link(host).powered; }
@@ -203,6 +211,7 @@ std::vector<std::string_view> World::approximations() const {
   std::vector<std::string_view> taken(kernel_->model_shortcuts.begin(), kernel_->model_shortcuts.end());
   if (kernel_->ran_ahead) taken.emplace_back("rank_lookahead");
   if (kernel_->fabric.took_shortcut()) taken.emplace_back("uncontended_small_messages");
+  if (kernel_->fabric.queued_transfers()) taken.emplace_back("queued_transfers");
   if (kernel_->skipped_idle_ending) taken.emplace_back("skipped_idle_ending");
   return taken;
 }

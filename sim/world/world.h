@@ -28,8 +28,13 @@ struct Shortcuts {
   // A model may approximate a stretch of more inputs than this.
   std::uint64_t longest_exact_stretch = UINT64_MAX;
 
-  static Shortcuts for_small_runs() { return {.longest_exact_stretch = 500'000}; }
-  static Shortcuts for_large_runs() { return {2ms, 64 << 10, true, for_small_runs().longest_exact_stretch}; }
+  // With more transfers than this under way, a host that is already sending waits until that one has ended.
+  std::size_t most_flows = SIZE_MAX;
+  // Heartbeats that nothing could change may be taken as answered, once they amount to a long stretch.
+  bool quiet_heartbeats = false;
+
+  static Shortcuts for_small_runs() { return {.longest_exact_stretch = 500'000, .quiet_heartbeats = true}; }
+  static Shortcuts for_large_runs() { return {2ms, 64 << 10, true, for_small_runs().longest_exact_stretch, 256, true}; }
 };
 
 struct RunSettings {
@@ -104,6 +109,8 @@ class World {
 
   // For actions, observers and `on_stop`.
 
+  // When a fault or a daemon's end last changed anything. Nothing if heartbeats may not be skipped now.
+  std::optional<Time> calm_since() const;
   bool powered(HostId host) const;
   bool cut(HostId host) const;
   bool reachable(HostId from, HostId to) const;

@@ -66,6 +66,7 @@ class SlurmLauncher final : public Launcher {
       world.install_daemon(config.nodes[node].host, "slurmd",
                            [this, node](Context& os) { return make_slurmd(os, site_, spools_[node]); });
     }
+    site_.calm_since = [&world] { return world.calm_since(); };
     world.add_patience([&config](bool disturbed) { return housekeeping_patience(config, disturbed); });
     workload_.install(world, catalog);
   }
