@@ -1,0 +1,59 @@
+"""Each shortcut against --exact, with seeded faults that fall inside the stretch that it shortens."""
+import random
+
+from command import CommandTest
+
+LAUNCH = ["pmi_init 1", "put addr 32B", "fence", "get addr neighbours", "sleep 1s", "pmi_finalize"]
+
+
+def outcome_of(result):
+    return ({name: (c["outcome"], c["exit_code"]) for name, c in result["commands"].items()},
+            {name: (job["state"], job["exit_code"], job["restarts"]) for name, job in result["jobs"].items()},
+            {name: (node["state"], node["flags"]) for name, node in result["nodes"].items()})
+
+
+def times_of(result):
+    return ([command["ended_s"] for command in result["commands"].values()] +
+            [job["ended_s"] for job in result["jobs"].values()] +
+            [node["down_s"] and node["down_s"] - result["faults"]["fault"]["fired_s"]
+             for node in result["nodes"].values()])
+
+
+class ShortcutTest(CommandTest):
+    def compare(self, **members):
+        """Returns the shortcuts that the default run took."""
+        path = self.scenario("case.json", **members)
+        short, exact = self.result(path), self.result(path, "--exact")
+        self.assertEqual(exact["approximations"], [])
+        self.assertEqual(outcome_of(short), outcome_of(exact))
+        for approximate, true in zip(times_of(short), times_of(exact), strict=True):
+            self.assertAlmostEqual(approximate or 0, true or 0, delta=0.01 * (true or 0))
+        return set(short["approximations"])
+
+    def test_a_fault_during_the_fence(self):
+        draw = random.Random(1)
+        faults = [{"kind": "power_off"}, {"kind": "cut", "duration": "3s"},
+                  {"kind": "signal", "signal": "KILL", "process": "slurmstepd"},
+                  {"kind": "signal", "signal": "STOP", "process": "slurmd"}]
+        taken = set()
+        for fault in faults:
+            with self.subTest(fault):
+                taken |= self.compare(
+                    seed=draw.randrange(1000), cluster={"nodes": [{"names": "n[1-320]", "cpus": 16}]},
+                    slurm={"lines": ["TreeWidth=16"]}, programs={"app": LAUNCH},
+                    commands=[{"name": "job", "run": "srun --mpi=pmi2 -N320 --ntasks-per-node=8 app"}], until="1h",
+                    faults=[{"name": "fault", "hosts": f"n{draw.randrange(1, 321)}", **fault,
+                             "after": {"fence": 1, "count": draw.randrange(1, 320)}}])
+        self.assertLessEqual({"rank_lookahead", "uncontended_small_messages", "queued_transfers",
+                              "skipped_idle_ending"}, taken)
+
+    def test_a_fault_among_quiet_heartbeats(self):
+        draw = random.Random(2)
+        for fault in [{"kind": "power_off"}, {"kind": "cut", "duration": "10min"},
+                      {"kind": "signal", "signal": "KILL", "process": "slurmstepd"}]:
+            with self.subTest(fault):
+                self.assertIn("quiet_heartbeats", self.compare(
+                    cluster={"nodes": [{"names": "n[1-100]"}]}, slurm={"lines": ["ReturnToService=2"]},
+                    commands=[{"name": "job", "run": "sbatch -N10 --wrap='srun sleep 50000'"}], until="17h",
+                    faults=[{"name": "fault", "hosts": f"n{draw.randrange(1, 11)}", **fault,
+                             "at": draw.uniform(45000, 49000)}]))
