@@ -20,6 +20,10 @@ struct Hardware {
   Bytes memory = Bytes{256} << 30;
   Bytes tmp_disk = Bytes{1} << 40;
   double cpu_speed = 1;  // divides the CPU time that its processes spend
+  double bandwidth = 0;  // of its link, in bytes a second; 0 for the network's
+  std::uint32_t max_ranks = INT32_MAX;
+  std::optional<HostId> file_server;  // where its programs load from
+  bool accepts_ssh = true;
 };
 
 struct KeepAlive {

@@ -14,8 +14,10 @@ std::span<const CostField<Costs>> cost_fields() {
       {"orte.message", &Costs::message, "A daemon sends or relays a message.", "assumed"},
       {"orte.map_rank", &Costs::map_rank, "mpirun places one rank.", "assumed"},
       {"orte.launch_setup", &Costs::launch_setup, "From the launch message to the first fork.", "assumed"},
-      {"orte.kill_setup", &Costs::kill_setup, "From the decision to kill ranks to the first signal.", "assumed"},
-      {"orte.finalize", &Costs::finalize, "From closing its connections to a daemon's exit.", one_node},
+      {"orte.kill_setup", &Costs::kill_setup, "From the decision to halt or to kill ranks, until it is acted on.",
+       "assumed"},
+      {"orte.mpirun_finalize", &Costs::mpirun_finalize, "From closing its connections to mpirun's exit.", one_node},
+      {"orte.orted_finalize", &Costs::orted_finalize, "The same for orted.", "assumed"},
       {"orte.checkpoint", &Costs::checkpoint, "A node writes the images of its stopped ranks.", "assumed"},
   };
   return fields;

@@ -16,7 +16,8 @@ struct Costs {
   Duration map_rank = 1us;
   Duration launch_setup = 5ms;
   Duration kill_setup = 2ms;
-  Duration finalize = 15ms;
+  Duration mpirun_finalize = 15ms;
+  Duration orted_finalize = 6ms;
   Duration checkpoint = 1s;
 };
 

@@ -19,6 +19,10 @@ inline constexpr Quirk live_agents_count{
     "orte.live_agents_count",
     "plm_rsh_num_concurrent counts agents whose daemons are long up, so a limit under the fan-out deadlocks."};
 
-inline constexpr std::array all{failed_rank_never_ends, lost_child_unreported, kill_delays_relay, live_agents_count};
+inline constexpr Quirk forced_exit_crashes{
+    "orte.forced_exit_crashes", "A signal that forces mpirun out of an abort ends it with SIGSEGV, and not with 1."};
+
+inline constexpr std::array all{forced_exit_crashes, failed_rank_never_ends, lost_child_unreported, kill_delays_relay,
+                                live_agents_count};
 
 }  // namespace launchsim::orte::quirk

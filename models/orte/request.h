@@ -63,6 +63,7 @@ struct Request {
   std::string no_allocation;  // why there is none, if there is none
   Duration timeout{};
   bool continuous = false;
+  std::uint32_t family = 0;   // tells the jobs of different mpiruns apart
   std::uint32_t attempt = 0;  // above 0 for a restart from a snapshot
   Environment environment;    // of the ranks
 

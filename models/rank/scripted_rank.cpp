@@ -60,6 +60,10 @@ Progress ScriptedRank::perform(const Step& step) {
     case Verb::out_of_memory:
       os().tell(os().self().parent, std::make_shared<OutOfMemory>());
       return raise(Signal::kill);
+    case Verb::load:
+      if (!os().hardware(os().host()).file_server) break;
+      load_ = std::make_unique<ProgramLoad>(os(), step.size, [this] { resume(Progress::done); });
+      return Progress::waiting;
     case Verb::allocate:
       os().tell(os().self().parent, std::make_shared<MemoryInUse>(step.size));
       break;
@@ -163,6 +167,7 @@ std::vector<Wait> ScriptedRank::waits() const {
   if (in_library_) return {{.what = std::string(library_->awaited()), .processes = {os().self().parent}}};
   const Verb verb = current_step().verb;
   if (verb == Verb::mpi_barrier) return {barrier_->wait()};
+  if (verb == Verb::load && load_) return {load_->wait()};
   if (verb == Verb::hang) return {{.what = "nothing: its program hangs"}};
   return {};
 }

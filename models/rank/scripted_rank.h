@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "models/rank/file_system.h"
 #include "models/rank/library.h"
 #include "models/rank/mpi_barrier.h"
 #include "models/rank/work.h"
@@ -59,6 +60,7 @@ class ScriptedRank final : public Machine {
   std::unique_ptr<Library> library_;
   std::unique_ptr<MpiBarrier> barrier_;
   const Step* order_ = nullptr;
+  std::unique_ptr<ProgramLoad> load_;
   Rank rank_;
   std::uint32_t current_ = 0;
   bool in_library_ = false;

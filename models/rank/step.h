@@ -19,6 +19,7 @@ enum class Verb : std::uint8_t {
   exit,
   raise,
   out_of_memory,
+  load,
   allocate,
   write,
   read,

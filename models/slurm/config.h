@@ -29,6 +29,7 @@ struct NodeConfig {
   Bytes memory = Bytes{1} << 20;
   Bytes tmp_disk = 0;
   std::uint32_t weight = 1;
+  std::uint32_t max_tasks = INT32_MAX;  // from the resource description
   std::vector<std::string> features;
   Start start = Start::usable;
   SwitchIndex leaf = no_switch;

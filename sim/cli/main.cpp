@@ -26,6 +26,7 @@ constexpr std::array subcommands{
     Subcommand{"sweep", declare_sweep},
     Subcommand{"merge", declare_merge},
     Subcommand{"calibrate", declare_calibrate},
+    Subcommand{"describe", declare_describe},
     Subcommand{"schema", declare_schema},
     Subcommand{"examples", declare_examples},
     Subcommand{"states", declare_states},

@@ -24,6 +24,7 @@ Action declare_test(CLI::App& command);
 Action declare_sweep(CLI::App& command);
 Action declare_merge(CLI::App& command);
 Action declare_calibrate(CLI::App& command);
+Action declare_describe(CLI::App& command);
 Action declare_schema(CLI::App& command);
 Action declare_examples(CLI::App& command);
 Action declare_states(CLI::App& command);

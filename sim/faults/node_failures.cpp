@@ -37,7 +37,7 @@ class NodeFailures final : public Fault {
         {"rack_time_to_failure", "Of a whole rack.", form::distribution(rack_time_to_failure_, seconds)},
         {"rack_repair", "How long a rack's outage lasts; by default, `repair`.",
          form::distribution(rack_repair_, seconds)},
-        {"rack_size", "Consecutive hosts in a rack. By default a rack is the hosts of one switch.",
+        {"rack_size", "Consecutive hosts in a rack. By default a rack is a compute domain, or the hosts of one switch.",
          form::integer(rack_size_, 1, max_hosts)},
     };
   }
@@ -50,7 +50,7 @@ class NodeFailures final : public Fault {
     require(trace_ || time_to_failure_.given() || racks, "give trace, time_to_failure or rack_time_to_failure");
     require(window_ || trace_, "give 'for', the time in which outages start");
     require(repair_.given() || (!time_to_failure_.given() && (!racks || rack_repair_.given())), "give 'repair'");
-    require(!racks || rack_size_ != 0 || !all_->cluster().network.switches.empty(),
+    require(!racks || rack_size_ != 0 || !all_->racks().empty() || !all_->cluster().network.switches.empty(),
             "the network has no switches to make racks of; give rack_size");
     if (!trace_) return;
     if (trace_nodes_ != 0) {
@@ -123,7 +123,10 @@ class NodeFailures final : public Fault {
   std::map<std::size_t, std::vector<std::size_t>> racks_of(const std::vector<HostId>& hosts) const {
     std::map<std::size_t, std::vector<std::size_t>> racks;
     for (std::size_t at = 0; at < hosts.size(); ++at) {
-      racks[rack_size_ != 0 ? at / rack_size_ : all_->cluster().network.switch_of(hosts[at])].push_back(at);
+      const std::size_t rack = rack_size_ != 0         ? at / rack_size_
+                               : all_->racks().empty() ? all_->cluster().network.switch_of(hosts[at])
+                                                       : all_->rack_of(hosts[at]).value_or(no_switch);
+      racks[rack].push_back(at);
     }
     racks.erase(no_switch);
     return racks;

@@ -25,13 +25,15 @@ class TreeBuilder {
     std::vector<sg::Host*> hosts;
     for (const Hardware& hardware : cluster_.hosts) {
       const SwitchId leaf = network_.switch_of(static_cast<HostId>(hosts.size()));
-      for (SwitchId at = leaf; at != no_switch; at = network_.switches[at].parent) ++stars_[at].hosts_below;
+      const double bandwidth = hardware.bandwidth > 0 ? hardware.bandwidth : network_.bandwidth;
+      for (SwitchId at = leaf; at != no_switch; at = network_.switches[at].parent)
+        stars_[at].bandwidth_below += bandwidth;
       sg::NetZone* zone = star(leaf).centre;
       simgrid_api::join_star(zone, hosts.emplace_back(simgrid_api::new_host(zone, hardware.name)),
-                             simgrid_api::uplink(zone, hardware.name, network_.bandwidth, latency()));
+                             simgrid_api::uplink(zone, hardware.name, bandwidth, latency()));
     }
     for (SwitchId id = 0; id < network_.switches.size(); ++id) {
-      if (stars_[id].hosts_below != 0) add_uplink(id);
+      if (stars_[id].bandwidth_below > 0) add_uplink(id);
     }
     star(no_switch).zone->seal();
     return hosts;
@@ -43,7 +45,7 @@ class TreeBuilder {
     // SimGrid 3.32 misroutes in a zone that has both zones and hosts or routers, so those get a zone of their own.
     sg::NetZone* centre = nullptr;
     simgrid_api::NetPoint* gateway = nullptr;
-    std::size_t hosts_below = 0;
+    double bandwidth_below = 0;  // of the hosts' links
     bool has_switches = false;
   };
 
@@ -68,7 +70,7 @@ class TreeBuilder {
     sg::NetZone* above = star(parent).zone;
     std::vector<sg::LinkInRoute> links;
     if (parent != no_switch) {
-      const double full = network_.bandwidth * static_cast<double>(stars_[id].hosts_below);
+      const double full = stars_[id].bandwidth_below;
       links.push_back(simgrid_api::uplink(above, "above " + name, full / network_.oversubscription, latency()));
     }
     simgrid_api::join_star(above, stars_[id].zone, stars_[id].gateway, links);

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "models/rank/file_system.h"
 #include "sim/checks/inquest.h"
 #include "sim/checks/invariants.h"
 #include "sim/checks/outlook.h"
@@ -11,6 +12,7 @@
 #include "sim/report/critical_path.h"
 #include "sim/report/digest.h"
 #include "sim/report/load.h"
+#include "sim/report/resources.h"
 #include "sim/report/story.h"
 #include "sim/report/tally.h"
 #include "sim/run/director.h"
@@ -69,6 +71,18 @@ class EventLimit final : public Observer {
   EventId most_;
 };
 
+void install_file_systems(const Hosts& hosts, World& world) {
+  std::set<HostId> servers;
+  for (const HostId node : hosts.nodes()) {
+    const auto server = hosts[node].file_server;
+    if (!server) continue;
+    if (servers.insert(*server).second) world.install_daemon(*server, rank::file_server_name, rank::make_file_server);
+    world.install_daemon(node, rank::file_client_name,
+                         [at = *server](Context& os) { return rank::make_file_client(os, at); });
+  }
+  if (!servers.empty()) world.add_patience([](bool disturbed) { return disturbed ? rank::file_client_patience : 0ns; });
+}
+
 class Run {
  public:
   Run(Scenario& scenario, const RunOptions& options)
@@ -92,6 +106,7 @@ class Run {
     world_.observe(director_);
     world_.observe(inquest_);
     for (const auto& section : sections_) world_.observe(*section);
+    install_file_systems(scenario.hosts(), world_);
     for (Launcher* launcher : scenario.plan().launchers) launcher->install(world_, scenario);
   }
 
@@ -122,6 +137,7 @@ class Run {
     result = {{"description", plan.description},           {"seed", plan.seed},      {"ended_s", to_seconds(end)},
               {"approximations", world_.approximations()}, {"jobs", Json::object()}, {"nodes", Json::object()}};
     plan.params.write(result["params"]);
+    write_resources(scenario_.hosts(), "*", result["resources"]);
     for (const auto& section : sections_) section->write(result, end);
     for (Launcher* launcher : plan.launchers) launcher->report(world_, scenario_, result);
     result["ignored"] = plan.ignored;

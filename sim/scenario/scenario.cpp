@@ -10,8 +10,6 @@
 namespace launchsim {
 namespace {
 
-constexpr const char* login_host = "login";
-
 std::vector<Cost> costs_of(Programs& programs) {
   Vocabulary vocabulary;
   vocabulary.add_costs(rank::cost_fields(), programs.costs());
@@ -63,7 +61,7 @@ Scenario::Scenario(const ScenarioSource& source, std::vector<std::unique_ptr<Lau
   plan_.profile = apply_profile(document, source.costs);
   read_value(form(), document);
   file_.blame([&] { families_.configure(hosts_, *this); });
-  hosts_.add_service_host(login_host);
+  hosts_.add_service_host(std::string(default_front_end));
   names_.programs = programs_.names();
   for (const Callback& read : std::exchange(deferred_reads_, {})) read();
   plan_.seed = source.seed.value_or(plan_.seed);
@@ -121,12 +119,13 @@ Form Scenario::command_form(PlannedCommand& command) {
     command.command = parse(split_command_line(value.text));
   };
   const auto read_host = [this, &command](const Value& value) { command.host = hosts_.named(value.text); };
-  command.host = hosts_.find(login_host).value_or(HostId{});
+  command.host = hosts_.front_end().value_or(HostId{});
   std::vector<Field> fields = command.trigger.fields(names_);
   fields.push_back({"name", "Its name in faults and in the result.", form::text(command.name), Need::required});
   fields.push_back(
       {"run", "The command line, with any `VAR=value` prefixes.", form::parsed(read_line), Need::required});
-  fields.push_back({"on", "The host that it is typed on; by default, `login`.", form::parsed(read_host)});
+  fields.push_back(
+      {"on", "The host that it is typed on; by default, the front end or `login`.", form::parsed(read_host)});
   return form::then(form::object(std::move(fields)), [this, &command](const Value&) {
     command.trigger.validate();
     names_.commands.emplace_back(command.name);

@@ -73,7 +73,10 @@ void Daemon::obey(const EnvelopePtr& envelope, const Order& order) {
                  [&](order::Halt) { kill_and_leave(); },
                  [&](order::KillLocalProcs) { kill_ranks([] {}); },
                  [&](order::SignalLocalProcs forward) { signal_ranks(forward.signal); },
-                 [&](const order::Release& release) { pmix_.collectives().release(release); },
+                 [&](const order::Release& release) {
+                   pmix_.collectives().release(release);
+                   on_fence_released();
+                 },
                  [&](const order::NotifyDeath& notice) { pmix_.server().notify_death(notice.dead); },
                  [&](order::Checkpoint request) { checkpoint(request.then_continue); },
              },
@@ -226,7 +229,8 @@ void Daemon::quit() {
   loop_.stop();
   kill_ranks([this] {
     router_.close_all();
-    os().after(vm_->costs().finalize, "finalize", [this] { exit_process(); });
+    os().after(self_ == hnp ? vm_->costs().mpirun_finalize : vm_->costs().orted_finalize, "finalize",
+               [this] { exit_process(); });
   });
 }
 

@@ -29,6 +29,7 @@ class Daemon : public Machine, private Router::Listener {
   virtual void on_callback(const peer::Callback& callback) = 0;
   virtual void on_agent_failed(Vpid daemon, WaitStatus status) = 0;
   virtual void on_report(Vpid /*origin*/, const Report& /*report*/) {}
+  virtual void on_fence_released() {}
   // Its own ranks are dead, and it has been told to leave.
   virtual void on_ordered_out(bool halt) = 0;
   virtual void relay(const EnvelopePtr& envelope);

@@ -2,6 +2,13 @@
 
 namespace launchsim::orte {
 
+namespace {
+
+// Ranks that die together raise one SIGCHLD.
+constexpr Duration signals_merge_within = 1ms;
+
+}  // namespace
+
 void KillSequence::start(std::vector<ProcessId> victims, Callback done) {
   if (victims.empty()) return done();
   victims_ = std::move(victims);
@@ -11,13 +18,15 @@ void KillSequence::start(std::vector<ProcessId> victims, Callback done) {
 }
 
 void KillSequence::interrupt() {
-  if (sleep_ == TimerId::none) return;
+  if (sleep_ == TimerId::none || os_.now() < deaf_until_) return;
+  deaf_until_ = os_.now() + signals_merge_within;
   os_.cancel(sleep_);
   sleep(whole_seconds(std::max(wakes_at_ - os_.now() - 1ns, 0ns)));
 }
 
 void KillSequence::send(Signal signal) {
   sleep_ = TimerId::none;
+  deaf_until_ = {};
   for (const ProcessId victim : victims_) os_.signal(victim, signal);
   if (signal == Signal::kill) {
     victims_ = {};

@@ -31,6 +31,7 @@ class KillSequence {
   Signal next_ = Signal::cont;
   TimerId sleep_ = TimerId::none;
   Time wakes_at_{};
+  Time deaf_until_{};
 };
 
 }  // namespace launchsim::orte

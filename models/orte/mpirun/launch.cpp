@@ -133,16 +133,18 @@ std::shared_ptr<Launch> Mpirun::build_launch(const Job& job, const std::vector<R
     launch->apps.push_back({job.apps[app].program, job.app_ends[app]});
 
   const auto layout = std::make_shared<const Layout>(std::move(hosts), std::move(node_of_rank));
-  const std::string name = fmt::format("orte.{}", ++launches_);
+  const std::string job_name = fmt::format("orte.{}.{}", request().family, job.id);
+  const std::string name = relocated.empty() ? job_name : fmt::format("{}.{}", job_name, ++relocated_launches_);
   const pmix::Proc spawner = job.spawner ? job.spawner->proc : pmix::Proc{};
   launch->space = std::make_shared<pmix::Namespace>(name, layout, spawner.group, spawner.rank);
   launch->group = std::make_shared<const TaskGroup>(TaskGroup{.layout = layout,
                                                               .pmi = PmiFlavour::pmix,
-                                                              .job_id = name,
+                                                              .job_id = job_name,
                                                               .attempt = request().attempt,
                                                               .spawned = job.spawner.has_value(),
                                                               .environment = request().environment});
-  if (job.id == 1) os().record(fact::Placed{layout.get()});
+  if (job.id == 1 && relocated.empty()) os().record(fact::Placed{layout.get()});
+  if (job.id == 1 && !relocated.empty()) account_->relocated_layout = layout;
   return launch;
 }
 

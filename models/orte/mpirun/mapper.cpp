@@ -7,10 +7,10 @@
 namespace launchsim::orte {
 namespace {
 
-// One app context's ranks, counted out to nodes.
+// One app context's ranks, counted out to nodes. The next app context starts from where this one started.
 class AppMapping {
  public:
-  AppMapping(std::vector<NodeLoad>& nodes, const AppContext& app, const MappingPolicy& policy, std::uint32_t bookmark)
+  AppMapping(std::vector<NodeLoad>& nodes, const AppContext& app, const MappingPolicy& policy, std::uint32_t& bookmark)
       : nodes_(nodes), policy_(policy) {
     const std::size_t listed = app.nodes.empty() ? nodes.size() : app.nodes.size();
     for (std::uint32_t i = 0; i < listed; ++i) {
@@ -20,6 +20,7 @@ class AppMapping {
     std::rotate(shares_.begin(), std::ranges::lower_bound(shares_, bookmark, {}, &Share::node), shares_.end());
     const auto has_free_slot = [&](const Share& share) { return nodes[share.node].free_slots() > 0; };
     std::rotate(shares_.begin(), std::ranges::find_if(shares_, has_free_slot), shares_.end());
+    if (!shares_.empty()) bookmark = shares_.front().node;
     for (const Share& share : shares_) on_offer_ += offer_of(nodes[share.node]);
     left_ = app.ranks > 0 ? app.ranks : on_offer_;
   }
@@ -134,7 +135,6 @@ Placement map_job(std::vector<NodeLoad> nodes, std::span<const AppContext> apps,
     }
     if (!placement.failure.empty()) break;
     placement.app_ends.push_back(static_cast<Rank>(placement.node_of_rank.size()));
-    bookmark = placement.node_of_rank.back();
   }
   return placement;
 }

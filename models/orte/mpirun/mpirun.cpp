@@ -6,6 +6,7 @@
 
 #include "models/core/overloaded.h"
 #include "models/core/quantity.h"
+#include "models/orte/quirks.h"
 
 namespace launchsim::orte {
 namespace {
@@ -90,13 +91,12 @@ void Mpirun::interrupt(Signal signal) {
     os().record(fact::ExitCodeChosen{"a second signal within 5 s makes mpirun exit 1 at once, whatever came before"});
     return os().exit(WaitStatus::exited(1));
   }
+  if (before) return;  // the event that the handler would wake is spent
   loop_.run([=, this] {
-    if (aborting_ && std::exchange(forcibly_die_, true)) {
-      status_ = {};
-      status_.offer(1, "repeated signals forced mpirun out of an abort");
+    if (std::exchange(aborting_, true)) {
+      forced_out_ = true;
       return quit();
     }
-    if (std::exchange(aborting_, true)) return;
     os().note(fmt::format("mpirun got SIG{} and orders its daemons out", signal_name(signal)));
     status_.offer(1, fmt::format("mpirun got SIG{}", signal_name(signal)));
     terminate_daemons();
@@ -124,7 +124,9 @@ void Mpirun::time_out() {
 void Mpirun::terminate_daemons() {
   if (std::exchange(terminating_, true)) return;
   os().record(fact::PhaseReached{Phase::teardown});
-  halting_ ? xcast(order::Halt{}) : xcast(order::Exit{});
+  if (!halting_) return xcast(order::Exit{});
+  // It prints why first, and meanwhile learns of connections that failed together with this one.
+  loop_.after(vm_->costs().kill_setup, "halt", [this] { xcast(order::Halt{}); });
 }
 
 void Mpirun::relay(const EnvelopePtr& envelope) {
@@ -145,13 +147,19 @@ void Mpirun::leave(JobState state) {
 }
 
 void Mpirun::exit_process() {
+  if (forced_out_) {
+    const bool crashes = vm_->has(quirk::forced_exit_crashes);
+    os().record(fact::ExitCodeChosen{crashes ? "a signal during an abort forces mpirun out, and it crashes on the way"
+                                             : "a signal during an abort forces mpirun out with 1"});
+    return os().exit(crashes ? WaitStatus::killed(Signal::segv) : WaitStatus::exited(1));
+  }
   if (halting_) agents_.kill_all();
   os().record(fact::ExitCodeChosen{status_.rule()});
   os().exit(status_.status());
 }
 
 std::vector<Wait> Mpirun::waits() const {
-  if (exit_ordered_) return {wait_for_children()};
+  if (terminating_ || loop_.stopped()) return {wait_for_children()};
   std::vector<Wait> waits = common_waits();
   if (!writing_checkpoint_.empty()) {
     waits.push_back(vm_->wait_for("the checkpoint", {writing_checkpoint_.begin(), writing_checkpoint_.end()}));

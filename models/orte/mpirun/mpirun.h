@@ -71,6 +71,7 @@ class Mpirun final : public Daemon {
   void update(Job& job, Vpid origin, const ProcRecord& record);
   void track(Job& job, Rank rank, ProcState state);
   void enter_proc(Job& job, Rank rank, ProcState state);
+  void on_fence_released() override;
   void on_job_running(Job& job);
   void on_job_registered(Job& job);
   void count_ended(Job& job, Rank rank);
@@ -110,7 +111,7 @@ class Mpirun final : public Daemon {
   std::deque<Job> jobs_;
   std::vector<Job*> awaiting_daemons_;
   std::size_t unfinished_jobs_ = 0;
-  std::uint32_t launches_ = 0;
+  std::uint32_t relocated_launches_ = 0;
   std::uint32_t bookmark_ = 0;
 
   JobState daemon_job_ = JobState::undef;
@@ -119,7 +120,7 @@ class Mpirun final : public Daemon {
   std::set<ProcessId> sruns_;
   bool daemons_aborted_ = false;
   bool aborting_ = false;
-  bool forcibly_die_ = false;
+  bool forced_out_ = false;
   bool terminating_ = false;
   bool halting_ = false;  // the order to leave is a halt, addressed to every daemon
   std::optional<Time> last_interrupt_;

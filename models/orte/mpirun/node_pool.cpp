@@ -1,5 +1,7 @@
 #include "models/orte/mpirun/node_pool.h"
 
+#include <algorithm>
+
 namespace launchsim::orte {
 
 void NodePool::allocate() {
@@ -45,11 +47,13 @@ std::vector<NodeLoad> NodePool::open_for_mapping() {
     const NodeSpec& spec = request_.nodes[i];
     const Node& node = nodes_[i];
     const bool left_out = spec.slots == 0 || (i == 0 && request_.policy.no_local);
-    loads.push_back({.slots = spec.slots,
-                     .max_slots = spec.max_slots,
-                     .cpus = spec.host ? os_.hardware(*spec.host).cpus : 1,
-                     .in_use = node.in_use,
-                     .usable = node.state == NodeState::up && node.daemon_up && !left_out});
+    const Hardware& hardware = os_.hardware(spec.host.value_or(os_.host()));
+    loads.push_back(
+        {.slots = spec.slots,
+         .max_slots = spec.max_slots > 0 ? std::min(spec.max_slots, hardware.max_ranks) : hardware.max_ranks,
+         .cpus = hardware.cpus,
+         .in_use = node.in_use,
+         .usable = node.state == NodeState::up && node.daemon_up && !left_out});
     if (node.state == NodeState::do_not_use) set_state(i, NodeState::up);
   }
   return loads;

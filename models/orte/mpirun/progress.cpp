@@ -41,7 +41,22 @@ void Mpirun::track(Job& job, Rank rank, ProcState state) {
   if (state == ProcState::registered && completes(proc.registered, job.registered)) on_job_registered(job);
 }
 
+// Only the releases that had sensors gave the arrival of the modex a state.
+void Mpirun::on_fence_released() {
+  if (parameters().sample_rate == 0) return;
+  for (const LocalJob& local : ranks().jobs()) {
+    Job& job = job_with(local.launch->job);
+    for (const LocalRank& rank : local.ranks) {
+      if (job.procs[rank.rank].state == ProcState::registered) enter_proc(job, rank.rank, ProcState::modex_ready);
+    }
+  }
+}
+
 void Mpirun::on_job_running(Job& job) {
+  if (job.id == 1 && !terminating_) {
+    // Ranks that wire up say later that they run.
+    for (const Phase phase : {Phase::wire_up, Phase::run}) os().record(fact::PhaseReached{phase});
+  }
   os().cancel(job.startup_timer);
   enter(job, JobState::running);
   enter_apps(job, AppState::running);

@@ -50,6 +50,9 @@ std::vector<Offer> gather_offers(const Controller& ctld, const Job& job, Horizon
     if (cpus == 0 || (allowed && !allowed(index)) || !suits(request, node)) continue;
     cpus = cpus_within_memory(ctld, job, node, usage.memory, cpus);
     if (cpus == 0 || (whole && cpus < node.cpus)) continue;
+    if (!whole)
+      cpus = static_cast<std::uint32_t>(
+          std::min<std::uint64_t>(cpus, std::uint64_t{node.max_tasks} * request.shape.task_cpus()));
     offers.push_back({index, cpus, node.weight, std::ranges::binary_search(request.shape.required, node.host)});
   }
   return offers;

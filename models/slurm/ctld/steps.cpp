@@ -31,7 +31,8 @@ std::uint32_t slots_at(const Controller& ctld, const Job& job, const StepRequest
   if (used > 0 && !request.exact) return 0;
   if (now && !ctld.records->nodes[node_at(ctld, job, place)].is_up()) return 0;
   const std::uint32_t free = job.holding.allocation->cpus[place] - used;
-  const std::uint32_t slots = shape.overcommit ? free : free / shape.task_cpus();
+  const std::uint32_t slots = std::min(shape.overcommit ? free : free / shape.task_cpus(),
+                                       ctld.config.nodes[node_at(ctld, job, place)].max_tasks);
   return shape.tasks_per_node > 0 ? std::min(slots, shape.tasks_per_node) : slots;
 }
 

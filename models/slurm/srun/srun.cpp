@@ -162,7 +162,7 @@ class Srun final : public Client, private PluginHost {
     advance(SrunCause::launch);
     step = created.id;
     os().record(fact::PhaseReached{Phase::launch});
-    os().record(fact::Placed{created.layout.get()});
+    if (options_->program->role() != Role::daemon) os().record(fact::Placed{created.layout.get()});
     shepherd_ = spawn_shepherd(os(), caller.site, step, own_allocation_);
     if (options_->mpi) mpi_ = options_->mpi(*this);
     launch_.emplace(*this, static_cast<PluginHost&>(*this), *options_, mpi_.get(), created.layout,

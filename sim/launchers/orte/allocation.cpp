@@ -36,18 +36,21 @@ class Allocation {
     }
     if (allocated_.empty()) add_rankfile_hosts();
     if (!allocated_.empty()) return;
-    for (const HostId host : hosts_.nodes()) request_.nodes[add(hosts_[host].name)].slots = hosts_[host].cpus;
+    for (const HostId host : default_nodes()) request_.nodes[add(hosts_[host].name)].slots = hosts_[host].cpus;
     if (hosts_.nodes().empty()) request_.nodes[0].slots = hosts_[here_].cpus;
   }
 
   void finish() {
+    follow_resources();
     choose_for_apps();
     place_by_rankfile();
     apply_states();
     for (const std::vector<std::string>& names : choices_.fault_groups) {
       std::vector<std::uint32_t>& group = request_.fault_groups.emplace_back();
-      for (const std::string& name : names) {
-        if (const auto node = find(name)) group.push_back(*node);
+      for (const std::string& written : names) {
+        for (const std::string& name : hosts_.names_in(written)) {
+          if (const auto node = find(name)) group.push_back(*node);
+        }
       }
       std::ranges::sort(group);
       group.erase(std::unique(group.begin(), group.end()), group.end());
@@ -55,6 +58,34 @@ class Allocation {
   }
 
  private:
+  // In allocation sequence. Slurm's nodes are left out, unless there are no others.
+  std::vector<HostId> default_nodes() const {
+    std::vector<HostId> nodes = hosts_.nodes();
+    const auto of_slurm = [this](HostId host) { return hosts_.resource_of(host).says(rds::allocator, "slurm"); };
+    if (!std::ranges::all_of(nodes, of_slurm)) std::erase_if(nodes, of_slurm);
+    std::ranges::stable_sort(nodes, {}, [this](HostId host) {
+      return hosts_.resource_of(host).find<std::int64_t>(rds::sequence).value_or(1);
+    });
+    return nodes;
+  }
+
+  void follow_resources() {
+    bool by_ssh = false;
+    bool by_slurm = false;
+    for (const std::uint32_t position : allocated_) {
+      NodeSpec& node = request_.nodes[position];
+      if (!node.host) continue;
+      const Resource& resource = hosts_.resource_of(*node.host);
+      if (!managed_ && resource.says(rds::allocator, "slurm")) {
+        throw InputError(fmt::format("Slurm allocates {}, and mpirun is not in a job", node.name));
+      }
+      by_slurm |= position != 0 && resource.says(rds::launcher, "slurm");
+      by_ssh |= position != 0 && (resource.says(rds::launcher, "rsh") || resource.says(rds::launcher, "ssh"));
+    }
+    if (by_ssh) request_.plm = Plm::rsh;
+    if (by_slurm) request_.plm = managed_ ? Plm::slurm : Plm::none;
+  }
+
   // Open MPI drops the domain, and knows its own host by other names.
   std::string canonical(const std::string& name) const {
     if (name == "localhost" || name == "127.0.0.1") return hosts_[here_].name;

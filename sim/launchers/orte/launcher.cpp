@@ -47,13 +47,14 @@ class OpenMpi final : public Launcher {
     if (line.argv[0] == "ompi-restart") return parse_restart(line, catalog);
     const Invocation& invocation = invocations_.emplace_back(line, installation_, catalog);
     return {"mpirun", [this, &invocation, &catalog](Context& os, const Environment& inherited) {
-              return start_mpirun(os, catalog, invocation, inherited, 0);
+              return start_mpirun(os, catalog, {&invocation, ++families_}, inherited);
             }};
   }
 
   void install(World& world, Catalog& catalog) override {
     for (std::size_t host = 0; host < catalog.hosts().cluster().hosts.size(); ++host) {
-      world.install_daemon(HostId{static_cast<std::uint32_t>(host)}, "sshd", make_sshd);
+      const auto id = static_cast<HostId>(host);
+      if (catalog.hosts()[id].accepts_ssh) world.install_daemon(id, "sshd", make_sshd);
     }
     world.observe(reporter_);
     world.add_patience([this](bool /*disturbed*/) { return patience_; });
@@ -72,8 +73,9 @@ class OpenMpi final : public Launcher {
 
   struct Started {
     const Invocation* invocation;
-    std::shared_ptr<Account> account;
-    std::uint32_t attempt;
+    std::uint32_t family;
+    std::uint32_t attempt = 0;
+    std::shared_ptr<Account> account = std::make_shared<Account>();
   };
 
   Form section_form() {
@@ -97,20 +99,20 @@ class OpenMpi final : public Launcher {
     });
   }
 
-  std::unique_ptr<Machine> start_mpirun(Context& os, const Catalog& catalog, const Invocation& invocation,
-                                        const Environment& inherited, std::uint32_t attempt) {
-    Request request = invocation.request_on(os.host(), inherited);
-    request.attempt = attempt;
+  std::unique_ptr<Machine> start_mpirun(Context& os, const Catalog& catalog, const Started& started,
+                                        const Environment& inherited) {
+    Request request = started.invocation->request_on(os.host(), inherited);
+    request.family = started.family;
+    request.attempt = started.attempt;
     const Parameters& parameters = request.parameters;
     const std::int64_t samples = std::max<std::int64_t>(7, std::int64_t{parameters.file_limit} + 3);
     const std::chrono::seconds rate(std::max(parameters.sample_rate, parameters.heartbeat_rate));
     patience_ = std::max<Duration>(patience_, std::min<std::chrono::seconds>(rate * samples, 24h * 365));
 
-    const auto account = std::make_shared<Account>();
-    reporter_.add(os.self(), account, invocation.unrecorded());
+    reporter_.add(os.self(), started.account, started.invocation->unrecorded());
     if (os.self().command != CommandId::none)
-      started_[catalog.command_name(os.self().command)] = {&invocation, account, attempt};
-    return std::make_unique<Mpirun>(os, std::move(request), account);
+      started_.insert_or_assign(catalog.command_name(os.self().command), started);
+    return std::make_unique<Mpirun>(os, std::move(request), started.account);
   }
 
   // The real tools take a process id and a snapshot's name. Here both take the name of the mpirun command.
@@ -136,7 +138,8 @@ class OpenMpi final : public Launcher {
               const auto found = started_.find(name);
               if (found == started_.end() || found->second.account->checkpoints == 0)
                 return make_checkpoint_tool(os, std::nullopt, false);
-              return start_mpirun(os, catalog, *found->second.invocation, inherited, found->second.attempt + 1);
+              const Started& saved = found->second;
+              return start_mpirun(os, catalog, {saved.invocation, saved.family, saved.attempt + 1}, inherited);
             }};
   }
 
@@ -146,6 +149,7 @@ class OpenMpi final : public Launcher {
   Installation installation_;
   std::deque<Invocation> invocations_;
   std::map<std::string, Started> started_;
+  std::uint32_t families_ = 0;
   Reporter reporter_;
   Duration patience_{};
 };

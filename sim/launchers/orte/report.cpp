@@ -58,6 +58,10 @@ void Reporter::write(const Catalog& catalog, Json& result) const {
                        {"relocations", account.relocations},
                        {"checkpoints", account.checkpoints},
                        {"read_from_source_not_recorded", run.unrecorded}};
+    const Layout* layout = account.relocated_layout.get();
+    for (std::uint32_t node = 0; layout != nullptr && node < layout->node_count(); ++node) {
+      entry["mpirun"]["placement"][catalog.hosts()[layout->hosts()[node]].name] = format_ranges(layout->ranks_on(node));
+    }
   }
 }
 

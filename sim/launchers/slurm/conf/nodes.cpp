@@ -104,9 +104,15 @@ void read_nodes(std::span<const ConfLine> lines, Hosts& hosts, Omissions& omissi
   });
   if (config.nodes.empty()) {
     for (const HostId host : hosts.nodes()) {
+      if (hosts.resource_of(host).says(rds::allocator, "hostfile")) continue;
       config.nodes.push_back(
           {.name = hosts[host].name, .host = host, .cpus = hosts[host].cpus, .memory = hosts[host].memory});
     }
+  }
+  for (NodeConfig& node : config.nodes) {
+    const auto sequence = hosts.resource_of(node.host).find<std::int64_t>(rds::sequence);
+    if (sequence && node.weight == NodeConfig{}.weight) node.weight = static_cast<std::uint32_t>(*sequence);
+    node.max_tasks = hosts[node.host].max_ranks;
   }
   // slurmctld orders its nodes by name, with numbers by value.
   const auto by_name = [](const NodeConfig& a, const NodeConfig& b) {

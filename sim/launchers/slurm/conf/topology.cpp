@@ -55,7 +55,8 @@ void read_switches(std::span<const ConfLine> lines, const Hosts& hosts, Omission
     config.switches[id].name = name.value;
     const auto adopt = [id](SwitchIndex& parent) { parent = std::min(parent, id); };
     name.place.blame([&] {
-      for (const std::string& member : expand_hostlist((nodes != nullptr ? nodes : children)->value)) {
+      for (const std::string& member :
+           nodes != nullptr ? hosts.names_in(nodes->value) : expand_hostlist(children->value)) {
         if (children != nullptr) {
           adopt(config.switches[switch_named(positions, member)].parent);
         } else if (const auto host = hosts.find(member); host && config.node_on(*host) != no_node) {
