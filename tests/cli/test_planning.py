@@ -1,3 +1,4 @@
+import csv
 import json
 import unittest
 
@@ -65,6 +66,14 @@ class Calibrate(CommandTest):
             result = self.result(scenario, "--set", f"nodes={nodes}")
             self.assertAlmostEqual(result["commands"]["job"]["ended_s"] / measured, 1, delta=0.25)
             self.assertTrue(result["profile"]["extrapolated"])
+
+    def test_the_default_profile_is_near_every_recorded_launch(self) -> None:
+        with open(STUDIES / "calibration/recorded.csv", newline="") as stream:
+            rows = list(csv.DictReader(stream.readlines()[1:]))
+        for row in rows:
+            settings = [f"--set={name}={row[name]}" for name in ("command", "on", "nodes", "megahertz")]
+            job = self.result(STUDIES / "calibration/recorded.json", *settings)["commands"]["job"]
+            self.assertAlmostEqual(job["ended_s"] / float(row["seconds"]), 1, delta=0.3, msg=row)
 
     def test_bad_measurements_are_refused_with_their_line(self) -> None:
         for text, message in [("nodes,seconds\n1,fast\n", "m.csv:2: seconds is 'fast'"),
