@@ -57,7 +57,7 @@ Json fault_of(std::string_view option, std::size_t number) {
   if (words.empty()) throw InputError("expected KIND[:HOSTS][@WHEN], and then any KEY=VALUE");
   const auto [what, when] = parted_at(words[0], '@');
   const auto [kind, hosts] = parted_at(what, ':');
-  Json fault{{"name", fmt::format("fault{}", number)}, {"kind", kind}};
+  Json fault{{"name", std::to_string(number)}, {"kind", kind}};
   if (!hosts.empty()) fault["hosts"] = hosts;
   if (!when.empty()) add_moment(fault, when);
   for (const std::string& word : std::span(words).subspan(1)) {

@@ -83,6 +83,13 @@ class Pages(CommandTest):
         self.assertEqual(len(set(heights)), 3)
         self.assertEqual(heights, sorted(heights))
 
+    def test_a_campaign_lists_its_failures_and_coverage(self) -> None:
+        found = json.loads(self.launchsim("fuzz", "clean_launch", "--runs", "30", "--out", "found", "--json",
+                                          "--report", "found/page.html", status=1).stdout)
+        lines, bars = self.ask("found/page.html", 'return [texts("code"), all("#coverage svg g").length];')
+        self.assertEqual(lines, [f"launchsim run {failure['scenario']}" for failure in found["failures"]])
+        self.assertEqual(bars, len(found["coverage"]))
+
     def test_asking_for_a_page_changes_no_result(self) -> None:
         self.assertEqual(self.result("node_dies", "--report", "run.html"), self.result("node_dies"))
 

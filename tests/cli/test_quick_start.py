@@ -27,7 +27,7 @@ class OneLine(CommandTest):
         first = self.launchsim("run", "--nodes", "4", "--seed", "9", "--fault", "power_off:n[2,4]@ready+2s count=4",
                                "--save", "a.json", "--json", "--", "srun", "-N4", "--mpi=pmi2", "mpi_work").stdout
         self.assertEqual(json.loads((self.folder / "a.json").read_text())["faults"], [
-            {"name": "fault1", "kind": "power_off", "hosts": "n[2,4]", "after": {"mark": "ready", "count": 4},
+            {"name": "1", "kind": "power_off", "hosts": "n[2,4]", "after": {"mark": "ready", "count": 4},
              "delay": "2s"}])
         self.assertEqual(self.launchsim("run", "a.json", "--json").stdout, first)
 

@@ -3,10 +3,12 @@
 
 function addVerdict() {
   const [command] = data.commands;
-  const headline = command ? `${command.name}: ${command.words}` : `The run stopped at ${seconds(data.ended_s)}`;
+  const [outcome, ...reason] = command?.words.split(": ") ?? [];
+  const headline = command ? `${command.name}: ${outcome}` : `The run stopped at ${seconds(data.ended_s)}`;
   document.title = `${headline} - launchsim`;
   const header = main.append("header");
   header.append("h1").text(headline);
+  if (reason.length) header.append("p").append("strong").text(`Why: ${reason.join(": ")}.`);
   if (data.description) header.append("p").text(data.description);
   for (const each of data.commands) {
     const line = header.append("p");

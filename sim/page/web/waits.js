@@ -34,8 +34,6 @@ function addWaitGraph(parent, graph) {
   const {nodes, width, height} = layOutWaits(graph);
   const svg = addSvg(parent, height, width);
   const edges = graph.edges.map(edge => edge.map(at => graph.nodes[at])).filter(edge => edge.every(node => node.width));
-  svg.append("g").selectAll("path").data(edges).join("path").attr("d", edge => waitPath(...edge)).attr("fill", "none")
-    .attr("stroke", grey).attr("marker-end", "url(#arrowhead)");
   const boxes = svg.append("g").selectAll("g").data(nodes).join("g").classed("root", node => node.root)
     .attr("transform", node => `translate(${node.x},${node.y})`).attr("text-anchor", "middle");
   boxes.append("rect").attr("x", node => -node.width / 2).attr("width", node => node.width).attr("height", boxHeight)
@@ -43,12 +41,16 @@ function addWaitGraph(parent, graph) {
   boxes.append("text").attr("class", "strong").attr("y", 16).text(node => shortened(node.who, node.width / 7));
   boxes.append("text").attr("y", 31).text(node => shortened(node.state, node.width / 6.2));
   boxes.append("title").text(node => `${node.who}: ${node.state}`);
+  svg.append("g").selectAll("path").data(edges).join("path").attr("d", edge => waitPath(...edge)).attr("fill", "none")
+    .attr("stroke", grey).attr("marker-end", "url(#arrowhead)").attr("class", "inside")
+    .filter(([from, to]) => to.y <= from.y).attr("opacity", 0.4).attr("stroke-dasharray", "3 3");
 }
 
 function addWaits() {
   const waiting = data.commands.filter(command => command.wait_graph?.nodes.length);
   if (!waiting.length) return;
-  const section = addSection("waits", "Who waits for whom", "The waiting ends at the red boxes.");
+  const section = addSection("waits", "Who waits for whom",
+    "The waiting ends at the red boxes. Dashed arrows lead back towards the command.");
   for (const command of waiting) {
     section.append("h3").text(command.name);
     if (command.outlook) section.append("p").text(command.outlook);
