@@ -43,7 +43,7 @@ class Pages(CommandTest):
                     faults: texts("#timeline .fault title"), lanes: texts(".lane > text"),
                     phases: texts("#phases svg text"), messages: texts("#sequence text").join()};""")
         self.assertIn("exit code 143", page["headline"])
-        self.assertEqual(page["faults"], ["fault crash: power_off"])
+        self.assertEqual(page["faults"], ["fault crash: power_off, hosts n3"])
         self.assertEqual(page["lanes"][2], "n3")
         self.assertNotEqual(page["ticks"], page["zoomed"])
         self.assertEqual(page["phases"], ["Phases", "Critical path"])

@@ -1,14 +1,11 @@
 // The panel that shows what led to a selected event.
 "use strict";
 
-// Where the direct cause is not in the page, the chain goes on from the milestone that it descends from.
-function chainOf(id) {
+// `link` is "cause", or "origin", which goes by milestones and also leads from a silence to the fault behind it.
+function chainOf(id, link) {
   const chain = [];
-  for (let event = data.events[id]; event; event = data.events[event.cause] || data.events[event.origin]) {
-    chain.push(event);
-    if (event.cause && !data.events[event.cause]) chain.push({text: "… causes that are left out; see --trace"});
-  }
-  return chain;
+  for (; id && data.events[id]; id = data.events[id][link]) chain.push(data.events[id]);
+  return id ? [...chain, {text: "Earlier events are left out of this page; see --trace."}] : chain;
 }
 
 function showCauses(id) {
@@ -16,8 +13,9 @@ function showCauses(id) {
   const panel = main.append("aside").attr("id", "causes");
   panel.append("h3").text("Chain of causes, latest first").append("button").text("Close")
     .on("click", () => panel.remove());
-  if (!data.events[id]) return addNote(panel, `Event ${id} is left out of this page; see --trace.`);
-  addTable(panel, chainOf(id), {At: event => event.at === undefined ? "" : seconds(event.at), Event: event => event.text});
+  const at = event => event.at === undefined ? "" : seconds(event.at);
+  addTable(panel, chainOf(id, "origin"), {At: at, "In brief": event => event.text});
+  addTable(panel, chainOf(id, "cause"), {At: at, "Step by step": event => event.text});
 }
 
 function selectable(selection, idOf) {
