@@ -208,6 +208,7 @@ std::string account_of(const Json& result) {
                                plain(profile["name"]), plain(profile["fitted_up_to"]["nodes"]),
                                plain(profile["fitted_up_to"]["ranks"])));
   }
+  if (result["repeatable"] == false) page.emplace_back("Not repeatable: real processes followed the wall clock");
   if (!result["approximations"].empty()) {
     page.push_back("Shortcuts, which --exact turns off: " + comma_list(result["approximations"]));
   }

@@ -8,6 +8,7 @@
 #include "sim/checks/inquest.h"
 #include "sim/checks/invariants.h"
 #include "sim/checks/outlook.h"
+#include "sim/live/live_rank.h"
 #include "sim/report/commands.h"
 #include "sim/report/critical_path.h"
 #include "sim/report/digest.h"
@@ -105,6 +106,7 @@ class Run {
     world_.observe(invariants_);
     world_.observe(director_);
     world_.observe(inquest_);
+    if (scenario.programs().any_real()) world_.observe(live::LiveRank::stop_relay());
     for (const auto& section : sections_) world_.observe(*section);
     install_file_systems(scenario.hosts(), world_);
     for (Launcher* launcher : scenario.plan().launchers) launcher->install(world_, scenario);
@@ -140,6 +142,7 @@ class Run {
     write_resources(scenario_.hosts(), "*", result["resources"]);
     for (const auto& section : sections_) section->write(result, end);
     for (Launcher* launcher : plan.launchers) launcher->report(world_, scenario_, result);
+    result["repeatable"] = !scenario_.programs().any_real();
     result["ignored"] = plan.ignored;
   }
 

@@ -59,6 +59,7 @@ Scenario::Scenario(const ScenarioSource& source, std::vector<std::unique_ptr<Lau
   if (const Value* folder = document.find("paths_from")) file_.folder = folder->text;
   if (!file_.folder.empty()) start_paths_from(file_.folder, document);
   plan_.profile = apply_profile(document, source.costs);
+  programs_.allow_exec(source.allow_exec);
   read_value(form(), document);
   file_.blame([&] { families_.configure(hosts_, *this); });
   hosts_.add_service_host(std::string(default_front_end));

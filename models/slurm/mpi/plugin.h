@@ -60,10 +60,8 @@ struct MpiStep {
   std::uint32_t step = 0;
   std::shared_ptr<const TaskGroup> tasks;
   std::uint32_t tree_width = 0;  // TreeWidth
-  Duration message_timeout{};
-  Duration max_wait{};  // --wait
-  bool cyclic = false;  // the distribution over nodes
-  bool arbitrary = false;
+  Duration max_wait{};           // --wait
+  bool cyclic = false;           // the distribution over nodes
 };
 
 // Travels in REQUEST_LAUNCH_TASKS, and makes the half for one node.

@@ -26,10 +26,9 @@ std::span<const CostField<MpiCosts>> mpi_cost_fields() {
 
 std::span<const Quirk> mpi_quirks() {
   using namespace mpi_quirk;
-  static constexpr std::array all = {read_is_command,          no_kvs_commands,           no_job_connect,
-                                     semicolon_cuts_value,     thrid_not_echoed,          lengths_unchecked,
-                                     netinfo_for_later_keys,   partial_frame_stalls_node, false_arbitrary_mapping,
-                                     tree_does_not_synchronise};
+  static constexpr std::array all = {read_is_command,        no_kvs_commands,           no_job_connect,
+                                     semicolon_cuts_value,   thrid_not_echoed,          lengths_unchecked,
+                                     netinfo_for_later_keys, partial_frame_stalls_node, tree_does_not_synchronise};
   return all;
 }
 

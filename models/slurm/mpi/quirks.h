@@ -19,9 +19,6 @@ inline constexpr Quirk netinfo_for_later_keys{
     "pmi2.netinfo_for_later_keys", "Any job attribute that sorts after PMI_netinfo_of_task gives the network string."};
 inline constexpr Quirk partial_frame_stalls_node{
     "pmi2.partial_frame_stalls_node", "While one rank's request is incomplete, no other rank on the node is served."};
-inline constexpr Quirk false_arbitrary_mapping{
-    "pmi2.false_arbitrary_mapping",
-    "With an arbitrary layout, the process mapping puts each rank on a node of its own."};
 inline constexpr Quirk tree_does_not_synchronise{
     "pmix.tree_does_not_synchronise", "With fewer nodes than TreeWidth, each node finishes a tree fence alone."};
 

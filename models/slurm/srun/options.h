@@ -11,6 +11,8 @@ struct SrunOptions {
   StepRequest step;  // all but the shape
   std::shared_ptr<const Executable> program;
   SrunMpiFactory mpi;
+  // The srun that carries out a PMI spawn. Throws InputError if its line would be refused.
+  std::function<Command(const std::vector<pmi::SpawnCommand>&, const SrunMpiFactory&)> spawned_srun;
   std::optional<JobId> job_id;
   std::optional<Duration> immediate;  // how long to wait for resources
   std::optional<Duration> wait;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "models/core/errors.h"
 #include "models/slurm/commands/submission.h"
 #include "models/slurm/srun/shepherd.h"
 #include "models/slurm/srun/step_launch.h"
@@ -63,6 +64,18 @@ class Srun final : public Client, private PluginHost {
 
  private:
   void print_error(std::string line) override { print(line); }
+  ProcessId start_srun(const std::vector<pmi::SpawnCommand>& commands, const SrunMpiFactory& plugin) override {
+    try {
+      const Command srun = options_->spawned_srun(commands, plugin);
+      Environment inherited = environment_;
+      inherited["SLURM_JOB_ID"] = std::to_string(step.job);
+      if (options_->job.shape.overcommit) inherited["SLURM_OVERCOMMIT"] = "1";
+      return os().spawn({srun.name, Role::command}, [&](Context& child) { return srun.start(child, inherited); });
+    } catch (const InputError& refusal) {
+      print(fmt::format("srun: error: cannot spawn: {}", refusal.what()));
+      return ProcessId::none;
+    }
+  }
   void advance(SrunCause cause) { srun_lifecycle.advance(os(), os().host_name(os().host()), state_, cause); }
 
   // Answers that arrive after it has begun to leave are dropped.

@@ -48,8 +48,11 @@ void StepLaunch::launch(Address messages, Time credential_made, TaskGroup tasks)
   tasks.layout = layout_;
   const auto group = std::make_shared<TaskGroup>(std::move(tasks));
   StepdMpiFactory stepd_half;
-  if (mpi_ != nullptr)
-    stepd_half = mpi_->prepare({id.job, id.step, group, config_.tree_width, config_.message_timeout}, *group);
+  if (mpi_ != nullptr) {
+    const bool cyclic = options_.job.shape.distribution.kind == Distribution::Kind::cyclic;
+    stepd_half =
+        mpi_->prepare({id.job, id.step, group, config_.tree_width, options_.wait.value_or(0s), cyclic}, *group);
+  }
   plan_ = std::make_shared<const LaunchPlan>(LaunchPlan{id, credential_made, os_.self().command, options_.program,
                                                         group, HostPositions(layout_->hosts()), std::move(stepd_half),
                                                         StepClient{messages, stdio_.open()},

@@ -5,6 +5,7 @@
 #include "models/slurm/srun/srun.h"
 #include "sim/launchers/slurm/command_lines.h"
 #include "sim/launchers/slurm/job_options.h"
+#include "sim/launchers/slurm/spawned_program.h"
 
 namespace launchsim::slurm {
 namespace {
@@ -51,9 +52,21 @@ void add_srun_options(OptionReader& reader, SrunOptions& options) {
       "task-epilog= task-prolog=");
 }
 
-}  // namespace
+// As Slurm's pmi2 plugin writes it. Only a single command may say where it runs.
+CommandLine spawn_line(const std::vector<pmi::SpawnCommand>& commands, const Environment& environment) {
+  std::uint64_t ranks = 0;
+  for (const pmi::SpawnCommand& command : commands) ranks += command.ranks;
+  CommandLine line{environment, {"srun", "--ntasks=" + std::to_string(ranks)}};
+  for (const auto& [key, value] : commands.front().info) {
+    if (key == "host" && commands.size() == 1) line.argv.push_back("--nodelist=" + value);
+  }
+  line.argv.emplace_back("true");  // stands in for the programs
+  return line;
+}
 
-Command read_srun(const CommandLine& line, const Installation& site, const MpiCosts& mpi_costs, Catalog& catalog) {
+// `adjust` has the last word on the options.
+Command read_srun_line(const CommandLine& line, const Installation& site, const MpiCosts& mpi_costs, Catalog& catalog,
+                       const std::function<void(SrunOptions&)>& adjust) {
   auto options = std::make_shared<SrunOptions>();
   MpiChoice mpi{site.config.mpi_default, line.environment, site.config.mpi_conf, catalog.quirks(), mpi_costs};
   bool test_only = false;
@@ -72,9 +85,23 @@ Command read_srun(const CommandLine& line, const Installation& site, const MpiCo
   options->job.environment = line.environment;
   options->program = catalog.program(program);
   options->mpi = make_mpi_plugin(mpi);
+  options->spawned_srun = [&, environment = line.environment](const auto& commands, const SrunMpiFactory& plugin) {
+    return read_srun_line(spawn_line(commands, environment), site, mpi_costs, catalog, [&](SrunOptions& child) {
+      child.program = spawned_program(commands, catalog);
+      child.job.name = child.program->name();
+      child.mpi = plugin;
+    });
+  };
+  adjust(*options);
 
   if (!test_only) return srun_command(site, std::move(options));
   return {"srun", sbatch_command(site, {.job = {options, &options->job}, .test_only = true}).start};
+}
+
+}  // namespace
+
+Command read_srun(const CommandLine& line, const Installation& site, const MpiCosts& mpi_costs, Catalog& catalog) {
+  return read_srun_line(line, site, mpi_costs, catalog, [](SrunOptions& /*options*/) {});
 }
 
 }  // namespace launchsim::slurm

@@ -42,14 +42,6 @@ pmi::ServerQuirks server_quirks(const Quirks& quirks) {
           .partial_frame_stalls_node = quirks.has(mpi_quirk::partial_frame_stalls_node)};
 }
 
-std::string mapping_of(const MpiStep& step, const Quirks& quirks) {
-  const Layout& layout = *step.tasks->layout;
-  if (step.arbitrary && quirks.has(mpi_quirk::false_arbitrary_mapping)) {
-    return fmt::format("(vector,(0,{},1))", layout.rank_count());
-  }
-  return pmi::process_mapping(layout, step.cyclic ? pmi::MappingStyle::rank_by_rank : pmi::MappingStyle::blocks);
-}
-
 class SrunHalf final : public SrunMpi, private SocketHandler {
  public:
   SrunHalf(MpiHost& host, MpiChoice choice, std::optional<Spawner> spawner)
@@ -107,7 +99,8 @@ class SrunHalf final : public SrunMpi, private SocketHandler {
     auto job = std::make_shared<pmi::Job>();
     job->id = job->space_name = fmt::format("{}.{}", step.job, step.step);
     job->layout = step.tasks->layout;
-    job->mapping = mapping_of(step, choice_.quirks);
+    job->mapping =
+        pmi::process_mapping(*job->layout, step.cyclic ? pmi::MappingStyle::rank_by_rank : pmi::MappingStyle::blocks);
     job->reserved_ports = variable(environment, "SLURM_STEP_RESV_PORTS");
     job->verbose = parse_integer<int>(variable(environment, "PMI_DEBUG").value_or("")).value_or(0) != 0;
     job->quirks = server_quirks(choice_.quirks);
