@@ -33,6 +33,9 @@ launchsim_unit_tests(run launchsim_run)
 # The command as a user calls it. The system's Python is the one that has Debian's modules.
 find_program(LAUNCHSIM_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
+if(LAUNCHSIM_SANITIZE)
+  list(REMOVE_ITEM command_tests cli/test_pmi_shortcuts.py) # its exact runs would take many minutes
+endif()
 foreach(test IN LISTS command_tests)
   add_test(NAME ${test} COMMAND ${LAUNCHSIM_PYTHON} -B ${test} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${test} PROPERTIES ENVIRONMENT LAUNCHSIM=$<TARGET_FILE:launchsim>)
