@@ -84,7 +84,7 @@ Environment LiveRank::environment() const {
     added["PMI_RANK"] = std::to_string(rank_);
     added["PMI_SIZE"] = std::to_string(layout.rank_count());
     added["PMI_JOBID"] = group_->job_id;
-    if (group_->spawned) added["PMI_SPAWNED"] = "1";
+    if (group_->spawned) added.emplace("PMI_SPAWNED", "1");
   }
   return added;
 }
