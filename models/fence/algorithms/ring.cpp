@@ -40,21 +40,22 @@ class Ring final : public Collective {
     if (round == nullptr || round->own) return group_.fail(Failure::out_of_turn);
     round->own = own;
     if (shape_.self % segment_size_ == 0) round->bundle = Blob{};
-    // An empty message opens the connection when the member's own blob would have.
-    round->bundle ? extend_bundle(*round) : forward(*round, segment_of(shape_.self), {});
+    if (round->bundle) extend_bundle(*round);
+    open_connection(*round);
     progress(*round);
   }
 
   void receive(Member /*from*/, const Packet& packet) override {
     if (!is_due(group_, sequence_, packet)) return;
     Round* round = open(packet.sequence);
-    if (round == nullptr || packet.blob.nodes == 0) return;
-    if (packet.blob.nodes < size_of(packet.tag)) {
+    if (round == nullptr) return;
+    if (packet.blob.nodes == size_of(packet.tag)) {
+      take(*round, packet.tag, packet.blob);
+    } else if (packet.blob.nodes > 0) {
       round->bundle = packet.blob;
       if (round->own) extend_bundle(*round);
-    } else {
-      take(*round, packet.tag, packet.blob);
     }
+    open_connection(*round);
     progress(*round);
   }
 
@@ -87,6 +88,7 @@ class Ring final : public Collective {
     std::vector<bool> seen;      // by segment
     Blob all;
     std::uint32_t sending = 0;
+    bool has_sent = false;
   };
 
   Member segment_of(Member member) const { return member / segment_size_; }
@@ -128,9 +130,15 @@ class Ring final : public Collective {
     if (last_of(segment) != successor(shape_)) forward(round, segment, blob);
   }
 
+  // A blob that waits for its bundle would already have gone on, so an empty message opens the connection in its place.
+  void open_connection(Round& round) {
+    if (segment_size_ > 1 && !round.has_sent) forward(round, segment_of(shape_.self), {});
+  }
+
   // A send that fails is not reported: only the timeout ends such a round.
   void forward(Round& round, Member segment, Blob blob) {
     ++round.sending;
+    round.has_sent = true;
     const auto index = static_cast<std::uint32_t>(&round - rounds_.data());
     group_.send(successor(shape_), {&ring_packet, round.sequence, blob, segment, std::max(blob.nodes, 1U)},
                 [this, index, use = round.uses](bool /*succeeded*/) {
