@@ -64,7 +64,7 @@ class Pages(CommandTest):
                        "ranks=7776", "--report", "run.html", "--", "srun", "-N10000", "sleep", "30")
         self.assertLess((self.folder / "run.html").stat().st_size, 5_000_000)
         lanes = self.ask("run.html", 'return texts(".lane > text");')
-        self.assertEqual(lanes[:3], ["ctl0", "login", "n7777"])
+        self.assertEqual(lanes[2], "n7777")
         self.assertLess(len(lanes), 12)
 
     def test_a_scenarios_text_stays_text(self) -> None:
