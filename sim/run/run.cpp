@@ -8,6 +8,7 @@
 #include "sim/checks/inquest.h"
 #include "sim/checks/invariants.h"
 #include "sim/checks/outlook.h"
+#include "sim/launchers/job_source.h"
 #include "sim/live/live_rank.h"
 #include "sim/report/commands.h"
 #include "sim/report/critical_path.h"
@@ -30,8 +31,17 @@ std::uint64_t compute_cpus(const Hosts& hosts) {
   return cpus;
 }
 
+bool has_long_job_stream(const Plan& plan) {
+  constexpr std::size_t most_jobs_run_exactly = 100;
+  return std::ranges::any_of(plan.launchers, [](const Launcher* launcher) {
+    const auto* source = dynamic_cast<const JobSource*>(launcher);
+    return source != nullptr && source->planned_jobs() > most_jobs_run_exactly;
+  });
+}
+
 RankActors hosting_for(const Scenario& scenario, const RunOptions& options) {
-  const bool small = compute_cpus(scenario.hosts()) <= most_cpus_with_rank_actors;
+  const bool small =
+      compute_cpus(scenario.hosts()) <= most_cpus_with_rank_actors && !has_long_job_stream(scenario.plan());
   return options.rank_actors.value_or(small ? RankActors::each : RankActors::packed);
 }
 
@@ -43,7 +53,7 @@ bool counts_messages(const Plan& plan) {
 }
 
 RunSettings settings_for(const Scenario& scenario, const RunOptions& options) {
-  const bool small = compute_cpus(scenario.hosts()) <= most_cpus_run_exactly;
+  const bool small = compute_cpus(scenario.hosts()) <= most_cpus_run_exactly && !has_long_job_stream(scenario.plan());
   Shortcuts usual = small ? Shortcuts::for_small_runs() : Shortcuts::for_large_runs();
   usual.quiet_heartbeats = !counts_messages(scenario.plan());
   return {scenario.plan().seed, scenario.plan().until, options.exact ? Shortcuts{} : usual};

@@ -30,6 +30,16 @@ class Streams(CommandTest):
         self.assertAlmostEqual(job["time_s"]["lost_work"], 30, delta=4)
         self.assertAlmostEqual(job["time_s"]["detection"], result["nodes"]["n2"]["down_s"] - 250, delta=1)
 
+    def test_the_shortcuts_of_a_long_stream_change_no_state_and_hardly_any_time(self) -> None:
+        scenario = self.scenario("s.json", cluster={"nodes": [{"names": "n[1-4]"}]}, workload={
+            "generate": {"jobs": 101, "nodes": "uniform 1 3", "run_time": "uniform 5s 20s", "load": 0.3}})
+        usual, exact = self.result(scenario), self.result(scenario, "--exact")
+        self.assertIn("uncontended_small_messages", usual["approximations"])
+        self.assertEqual(exact["approximations"], [])
+        for number, job in exact["jobs"].items():
+            self.assertEqual(usual["jobs"][number]["state"], job["state"])
+            self.assertAlmostEqual(usual["jobs"][number]["ended_s"] / job["ended_s"], 1, delta=0.01)
+
     def test_a_job_that_sbatch_refuses_is_counted_with_the_reason(self) -> None:
         result = self.result(self.scenario(
             "s.json", cluster={"nodes": [{"names": "n1"}]},

@@ -6,6 +6,7 @@
 #include "models/slurm/ctld/take_charge.h"
 #include "models/slurm/slurmd/slurmd.h"
 #include "models/slurm/srun/srun.h"
+#include "sim/launchers/job_source.h"
 #include "sim/launchers/slurm/command_lines.h"
 #include "sim/launchers/slurm/conf/reader.h"
 #include "sim/launchers/slurm/records_report.h"
@@ -14,7 +15,7 @@
 namespace launchsim::slurm {
 namespace {
 
-class SlurmLauncher final : public Launcher {
+class SlurmLauncher final : public Launcher, public JobSource {
  public:
   Vocabulary vocabulary() override {
     std::vector<Field> fields = source_.fields();
@@ -55,6 +56,8 @@ class SlurmLauncher final : public Launcher {
     if (word == "squeue") return read_squeue(line, site_, catalog);
     return word == "sinfo" ? read_sinfo(line, site_, catalog) : read_sstat(line, site_, catalog);
   }
+
+  std::size_t planned_jobs() const override { return workload_.planned_jobs(); }
 
   void install(World& world, Catalog& catalog) override {
     const Config& config = site_.config;

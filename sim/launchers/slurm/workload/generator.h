@@ -11,6 +11,7 @@ namespace launchsim::slurm {
 class JobGenerator {
  public:
   Form form();
+  std::size_t jobs() const { return jobs_; }
 
   // In the order of submission, and none larger than the cluster.
   std::vector<TraceJob> generate(std::uint64_t seed, std::size_t cluster_nodes) const;

@@ -18,6 +18,7 @@ class Workload final : private Observer {
 
   Field section();
   void configure(Catalog& catalog);
+  std::size_t planned_jobs() const { return file_.text.empty() ? generator_.jobs() : trace_.jobs.size(); }
   void install(World& world, Catalog& catalog);
   void report(Json& result);
 
