@@ -27,7 +27,8 @@ class Transcripts(CommandTest):
         player = {"exec": [sys.executable, "-IS", str(REPLAY), str(path), json.dumps(ORDER.get(path.stem, []))]}
         scenario = self.scenario(
             "replay.json", cluster={"nodes": [{"names": "n[1-4]", "cpus": 16}]},
-            slurm={"lines": [f"FirstJobId={recording['env']['PMI_JOBID'].split('.')[0]}"]},
+            slurm={"lines": ["SelectType=select/cons_tres", "SelectTypeParameters=CR_CPU",
+                             f"FirstJobId={recording['env']['PMI_JOBID'].split('.')[0]}"]},
             programs={"raw": player, "child": player},
             commands=[{"name": "job", "run": f"{prefix}{recording['launch']} raw"}])
         job = self.result(scenario, "--allow-exec")["commands"]["job"]
