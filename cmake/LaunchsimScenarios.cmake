@@ -1,0 +1,45 @@
+# Registers scenarios as CTest tests, one for each file.
+#
+#   launchsim_add_scenario_tests(PATHS file-or-folder... [EXCLUDE regex] [PREFIX text] [TIMEOUT seconds]
+#                                [LABELS label...] [OPTIONS option...])
+#
+# Relative paths start at the current source folder. A test is named PREFIX and then the file's path below the folder
+# that was given, or the file's name. EXCLUDE is matched against that path. OPTIONS go to `launchsim test`.
+function(launchsim_add_scenario_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 ARG "" "EXCLUDE;PREFIX;TIMEOUT" "PATHS;LABELS;OPTIONS")
+  if(NOT ARG_PATHS OR ARG_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "launchsim_add_scenario_tests takes PATHS and then scenarios, or folders of them")
+  endif()
+  set(program launchsim)
+  if(TARGET launchsim::launchsim)
+    set(program launchsim::launchsim)
+  endif()
+
+  foreach(path IN LISTS ARG_PATHS)
+    get_filename_component(path "${path}" ABSOLUTE)
+    set(scenarios "")
+    if(IS_DIRECTORY "${path}")
+      set(folder "${path}")
+      file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.json")
+      list(FILTER scenarios EXCLUDE REGEX "\\.schema\\.json$")
+    elseif(EXISTS "${path}")
+      get_filename_component(folder "${path}" DIRECTORY)
+      get_filename_component(scenarios "${path}" NAME)
+    endif()
+    if(NOT scenarios)
+      message(FATAL_ERROR "There is no scenario at ${path}")
+    endif()
+    if(ARG_EXCLUDE)
+      list(FILTER scenarios EXCLUDE REGEX "${ARG_EXCLUDE}")
+    endif()
+
+    foreach(scenario IN LISTS scenarios)
+      set(name "${ARG_PREFIX}${scenario}")
+      add_test(NAME "${name}" COMMAND ${program} test ${ARG_OPTIONS} -- "${scenario}" WORKING_DIRECTORY "${folder}")
+      set_tests_properties("${name}" PROPERTIES LABELS "${ARG_LABELS}")
+      if(ARG_TIMEOUT)
+        set_tests_properties("${name}" PROPERTIES TIMEOUT ${ARG_TIMEOUT})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
