@@ -1,11 +1,6 @@
 # A test for each scenario, except the benchmarks.
-set(scenario_folder ${PROJECT_SOURCE_DIR}/scenarios)
-file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${scenario_folder} ${scenario_folder}/*.json)
-list(FILTER scenarios EXCLUDE REGEX "^benchmarks/|\\.schema\\.json$")
-foreach(scenario IN LISTS scenarios)
-  add_test(NAME ${scenario} COMMAND launchsim test ${scenario} WORKING_DIRECTORY ${scenario_folder})
-  set_tests_properties(${scenario} PROPERTIES TIMEOUT 120)
-endforeach()
+include(${PROJECT_SOURCE_DIR}/cmake/LaunchsimScenarios.cmake)
+launchsim_add_scenario_tests(PATHS ${PROJECT_SOURCE_DIR}/scenarios EXCLUDE "^benchmarks/" TIMEOUT 120)
 
 # A miss is a failed expectation: bad input or a defect still fails the test.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS known_misses.txt)
