@@ -30,6 +30,7 @@ void ScriptedRank::resume(Progress progress) {
 
 void ScriptedRank::obey() {
   obeying_ = true;
+  os().attribute_to(os().host());
   perform(*order_);
 }
 

@@ -33,6 +33,7 @@ std::map<CommandId, Leftovers> leftovers_in(const World& world) {
 
 void Endings::observe(const Event& event) {
   constexpr std::size_t most_ranks_remembered = 1024;  // those that a hang waits for tend to have ended first
+  if (event.process == nullptr) faults_.push_back(event.id);
   if (!std::holds_alternative<fact::Exited>(event.fact)) return;
   const ProcessInfo& process = *event.process;
   if (is_typed_command(process)) returns_[process.command] = event.id;
@@ -89,9 +90,9 @@ void Endings::inspect_jobs(const Json& result) {
   for (const auto& job : result.at("jobs").items()) {
     const std::string state = job.value().value("state", "");
     if (state != "RUNNING" && state != "COMPLETING") continue;
-    unless_more_happens_.push_back({"stuck_job",
-                                    fmt::format("job {} stays {} for ever, and keeps its nodes", job.key(), state),
-                                    "it stays " + state, evidence_.world.now()});
+    unless_more_happens_.push_back(
+        {"stuck_job", fmt::format("job {} stays {} for ever, and keeps its nodes", job.key(), state),
+         "it stays " + state, evidence_.world.now(), CommandId::none, faults_.size() == 1 ? faults_.front() : 0});
   }
 }
 

@@ -28,6 +28,7 @@ class Endings {
   Evidence evidence_;
   EndedRanks ended_;
   std::map<CommandId, EventId> returns_;
+  std::vector<EventId> faults_;
   std::vector<Finding> unless_more_happens_;
 };
 

@@ -26,7 +26,7 @@ struct FuzzArguments {
 std::string account_of_campaign(const Json& result) {
   std::string text;
   for (const Json& failure : result["failures"]) {
-    text += fmt::format("{}\n  {}\n  {} runs; shrunk to {} of their faults{}\n", failure["scenario"].get<std::string>(),
+    text += fmt::format("{}\n  {}\n  runs: {}; faults left: {}{}\n", failure["scenario"].get<std::string>(),
                         printable(failure["text"]), failure["runs"].get<std::size_t>(),
                         failure["faults"].get<std::size_t>(),
                         failure["confirmed"] == true ? "" : "; it did not fail the same way again");

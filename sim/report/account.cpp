@@ -222,7 +222,8 @@ std::string explanation_of(const Json& result) {
   Lines page;
   if (const std::string description = result["description"]; !description.empty()) page.push_back(description);
   for (const Json& chain : result["explanation"]) {
-    const std::string start = chain["fault"].is_null() ? "a rank's own failure" : "the fault " + plain(chain["fault"]);
+    const std::string start =
+        chain["fault"].is_null() ? "a rank's own failure" : fmt::format("the fault '{}'", plain(chain["fault"]));
     const std::string end =
         chain["reaches"].is_null() ? ", which no command hears of" : " to " + plain(chain["reaches"]);
     add_block(page, fmt::format("From {}{}", start, end), step_lines(chain["steps"]));

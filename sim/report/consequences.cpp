@@ -76,7 +76,8 @@ void Consequences::observe(const Event& event) {
   links_.push_back(link);
 
   Chain& chain = chains_[link.chain];
-  if (event.milestone) chain.last_milestone = own;
+  if (event.milestone || (link.words != none && !chain.has_milestone)) chain.last = own;
+  chain.has_milestone |= event.milestone && link.previous != none;
   if (event.process != nullptr && is_typed_command(*event.process) && link.words != none) {
     chain.last_in_command[event.process->command] = own;
   }
@@ -122,7 +123,7 @@ void Consequences::write(Json& chains) const {
       write_steps(last, chains.back()["steps"]);
     };
     for (const auto& [command, last] : chain.last_in_command) add(catalog_.command_name(command), last);
-    if (chain.last_in_command.empty()) add(nullptr, chain.last_milestone);
+    if (chain.last_in_command.empty()) add(nullptr, chain.last);
   }
 }
 

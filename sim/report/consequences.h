@@ -33,7 +33,8 @@ class Consequences final : public Observer {
   };
   struct Chain {
     std::string fault;  // empty if a program failed by itself
-    Index last_milestone;
+    Index last;         // its latest milestone, or if it has none after its start, its latest step
+    bool has_milestone = false;
     std::map<CommandId, Index> last_in_command;
   };
 

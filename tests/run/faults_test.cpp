@@ -50,7 +50,8 @@ TEST_CASE("a hang is traced to the host or daemon that cannot answer") {
       {R"("kind": "signal", "signal": "KILL", "process": "toyd")", "n2: no toyd is running"},
   }));
   Json result = with_faults(R"({"name": "f", "hosts": "n2", "at": 1, )" + rest + "}");
-  CHECK(result["findings"].back()["text"] == "job will never return: " + root + ". This goes back to the fault 'f' (" + result["faults"]["f"]["kind"].get<std::string>() + ")");
+  CHECK(result["findings"].back()["text"] == "job will never return: " + root + ". This goes back to the fault 'f' (" +
+                                                 result["faults"]["f"]["kind"].get<std::string>() + ")");
 }
 
 TEST_CASE("a healed cut only delays the end") {

@@ -47,7 +47,8 @@ TEST_CASE("ranks that outlive their command are orphans") {
       "faults": [{"name": "f", "kind": "signal", "signal": "KILL", "command": "job", "at": 1}])");
   CHECK(result["commands"]["job"]["exit_code"] == 137);
   CHECK(result["commands"]["job"]["orphans"] == 6);
-  CHECK(result["findings"][0]["text"] == "ranks 0-5 of app on n[1-3] outlived job. This goes back to the fault 'f' (signal)");
+  CHECK(result["findings"][0]["text"] ==
+        "ranks 0-5 of app on n[1-3] outlived job. This goes back to the fault 'f' (signal)");
 }
 
 TEST_CASE("the timeline folds like events and links each to its origin") {

@@ -47,8 +47,9 @@ class Slurmctld final : public Machine, private SocketHandler {
 
   void on_signal(Signal signal) override {
     if (signal == Signal::term || signal == Signal::interrupt) return shut_down(false);
-    if (signal != Signal::hup) return Machine::on_signal(signal);
-    if (in_charge()) reconfigure(*spells_.back());
+    if (signal == Signal::segv || signal == Signal::abort) return Machine::on_signal(signal);
+    // It blocks the other usual signals, or uses them to wake its threads.
+    if (signal == Signal::hup && in_charge()) reconfigure(*spells_.back());
   }
 
  private:

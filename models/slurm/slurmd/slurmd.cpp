@@ -56,7 +56,7 @@ class Slurmd final : public Machine, private SocketHandler {
   void on_signal(Signal signal) override {
     if (signal == Signal::term || signal == Signal::interrupt) return os().exit({});
     if (signal == Signal::hup) return daemon_.send_registration(Error::none);
-    Machine::on_signal(signal);
+    if (signal != Signal::usr2 && signal != Signal::pipe) Machine::on_signal(signal);
   }
 
   void on_told(ProcessId stepd, const Message& /*ready*/) override { answer_launch(stepd, Error::none); }

@@ -51,7 +51,7 @@ Exhibit write_exhibit(const Subject& subject, const Trial& trial, const Signatur
   Exhibit exhibit{path_for(failure, folder, subject.file()), failure.cause, false};
   const Observation seen = subject.try_out(trial);
   Trial shown = trial;
-  std::erase_if(shown.faults, [&seen](const Value& fault) { return seen.unfired.contains(fault.find("name")->text); });
+  std::erase_if(shown.faults, [&seen](const Value& fault) { return !seen.fired(fault); });
   Value document = shown.document();
   if (const Observation::Failure* found = seen.find(failure)) {
     exhibit.text = found->text;

@@ -45,7 +45,7 @@ void Generator::scout(std::size_t first, std::size_t count, unsigned jobs) {
   run_in_children(count, jobs, work, [&](std::size_t at, const Outcome& outcome) {
     Observation seen = decode(outcome);
     Trial tried = trial(first + at);
-    std::erase_if(tried.faults, [&](const Value& fault) { return seen.unfired.contains(fault.find("name")->text); });
+    std::erase_if(tried.faults, [&](const Value& fault) { return !seen.fired(fault); });
     if (tried.faults.size() >= subject_.scenario().plan().fuzz.max_faults) return true;
     for (auto& [key, occasion] : seen.sights.occasions) {
       if (known_.insert(key).second) leads_.push_back({first + count, tried.faults, *tried.seed, std::move(occasion)});

@@ -70,7 +70,7 @@ class Search {
     const Trial trial = generator_.trial(run);
     Value fired{.type = Value::Type::list};
     std::ranges::copy_if(trial.faults, std::back_inserter(fired.items),
-                         [&seen](const Value& fault) { return !seen.unfired.contains(fault.find("name")->text); });
+                         [&seen](const Value& fault) { return seen.fired(fault); });
     Json line{seen.digest, fired.items.size(), seen.sights.transitions};
     std::set<std::pair<std::string, std::string>> failures;
     for (const auto& [signature, text] : seen.failures) {

@@ -17,6 +17,17 @@ std::vector<Trial> with_fewer_faults(const Trial& trial) {
   return fewer;
 }
 
+// A fault may be needed only because another waits for one of its consequences.
+Trial at_fixed_times(Trial trial, const Observation& seen) {
+  for (Value& fault : trial.faults) {
+    const auto fired = seen.fired_s.find(fault.find("name")->text);
+    if (fired == seen.fired_s.end() || !remove(fault, "after")) continue;
+    remove(fault, "delay");
+    fault.items.insert(fault.items.begin() + 2, number_member("at", fired->second));
+  }
+  return trial;
+}
+
 std::vector<Value> plainer_than(const Value& fault) {
   std::vector<Value> plainer;
   const auto without = [&](const char* key) {
@@ -62,13 +73,17 @@ class Shrinker {
   }
 
   Trial run() {
-    while (improve(with_fewer_faults(best_)) || improve(smaller_clusters(best_)) || improve(with_plainer_values(best_)))
-      continue;
+    while (drop_a_fault() || improve(smaller_clusters(best_)) || improve(with_plainer_values(best_))) continue;
     return std::move(best_);
   }
 
  private:
   static constexpr std::size_t most_tries = 300;
+
+  bool drop_a_fault() {
+    if (improve(with_fewer_faults(best_))) return true;
+    return best_.faults.size() > 1 && improve(with_fewer_faults(at_fixed_times(best_, subject_.try_out(best_))));
+  }
 
   bool improve(std::vector<Trial> candidates) {
     const auto found = std::ranges::find_if(candidates, [this](const Trial& each) { return fails_alike(each); });
@@ -82,7 +97,8 @@ class Shrinker {
     if (seen.find(failure_) == nullptr) return false;
     // A fault that never fires would fail the scenario, so none may be left behind.
     const bool dropping = trial.faults.size() < best_.faults.size();
-    return (dropping || seen.unfired.empty()) && is_healthy(trial.base);
+    const auto fired = [&seen](const Value& fault) { return seen.fired(fault); };
+    return (dropping || std::ranges::all_of(trial.faults, fired)) && is_healthy(trial.base);
   }
 
   // A smaller cluster must not fail by itself, as it would if the job no longer fitted.

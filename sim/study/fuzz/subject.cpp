@@ -39,7 +39,7 @@ Observation observation_of(const Json& result) {
         {command.key(), command.value()["outcome"], code.is_null() ? std::nullopt : std::optional(code.get<int>())});
   }
   for (const auto& fault : result["faults"].items()) {
-    if (fault.value()["fired_s"].is_null()) seen.unfired.insert(fault.key());
+    if (const Json& at = fault.value()["fired_s"]; !at.is_null()) seen.fired_s[fault.key()] = at;
   }
   return seen;
 }
@@ -55,6 +55,11 @@ Value Trial::document() const {
   return whole;
 }
 
+bool Observation::fired(const Value& fault) const {
+  // A run that broke the simulator tells nothing of its faults.
+  return digest.empty() || fired_s.contains(fault.find("name")->text);
+}
+
 const Observation::Failure* Observation::find(const Signature& signature) const {
   const auto found = std::ranges::find(failures, signature, &Failure::signature);
   return found == failures.end() ? nullptr : &*found;
@@ -65,7 +70,7 @@ std::string encode(const Observation& seen) {
   for (const auto& [signature, text] : seen.failures) failures.push_back({signature.kind, signature.cause, text});
   Json commands = Json::array();
   for (const auto& [name, outcome, code] : seen.commands) commands.push_back({name, outcome, code.value_or(-1)});
-  return json_text({failures, commands, seen.unfired, seen.digest, seen.events, seen.ended_s, seen.sights});
+  return json_text({failures, commands, seen.fired_s, seen.digest, seen.events, seen.ended_s, seen.sights});
 }
 
 Observation decode(const Outcome& outcome) {

@@ -1,7 +1,7 @@
 // The scenario that a campaign attacks, and single runs of it with faults added.
 #pragma once
 
-#include <set>
+#include <map>
 
 #include "sim/run/outcome.h"
 #include "sim/run/run.h"
@@ -39,12 +39,13 @@ struct Observation {
 
   std::vector<Failure> failures;  // every finding, in order; or the simulator's own defect
   std::vector<CommandEnd> commands;
-  std::set<std::string> unfired;
+  std::map<std::string, double> fired_s;  // by the fault's name
   std::string digest;
   std::uint64_t events = 0;
   double ended_s = 0;
   Sights sights;
 
+  bool fired(const Value& fault) const;
   const Failure* find(const Signature& signature) const;
 };
 
