@@ -204,6 +204,7 @@ bool World::stopped(ProcessId process) const {
 
 std::vector<Wait> World::waits_of(ProcessId process) const {
   const Process* found = kernel_->find(process);
+  if (found != nullptr && found->unkillable && found->free_at > now()) return {{"its uninterruptible sleep to end"}};
   return found != nullptr && found->started ? found->machine->waits() : std::vector<Wait>{};
 }
 
