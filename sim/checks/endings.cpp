@@ -36,7 +36,7 @@ void Endings::observe(const Event& event) {
   if (event.process == nullptr) faults_.push_back(event.id);
   if (!std::holds_alternative<fact::Exited>(event.fact)) return;
   const ProcessInfo& process = *event.process;
-  if (is_typed_command(process)) returns_[process.command] = event.id;
+  if (is_typed_command(process)) returns_[process.command] = {event.id, process.name == "sbatch"};
   if (process.role == Role::rank && ended_.size() < most_ranks_remembered) ended_.emplace(process.id, process);
 }
 
@@ -72,16 +72,15 @@ void Endings::inspect_leftovers(Json& result) {
     const std::string& name = evidence_.catalog.command_name(command);
     Json& entry = result["commands"][name];
     if (entry["ended_s"].is_null()) continue;
-    // A command that only submits a job, as sbatch does, launches nothing and has no ranks to answer for.
-    if (!entry["phases_s"].contains("launch")) {
+    if (returns_[command].only_submits) {
       const ProcessId head = left.first_helper != ProcessId::none ? left.first_helper : left.first_rank;
       suspect_hang(command, fmt::format("the job of {} will never end", name), explain(head, entry));
     } else if (left.ranks.size() > 0) {
       entry["orphans"] = left.ranks.size();
       const WaitChain chain = explain_waits(world, evidence_.catalog.hosts(), ended_, left.first_rank);
       const std::string text = fmt::format("{} outlived {}", left.ranks.describe(evidence_.catalog.hosts()), name);
-      evidence_.findings.add(
-          {"orphans", text, chain.cause, world.now(), command, chain.fault != 0 ? chain.fault : returns_[command]});
+      evidence_.findings.add({"orphans", text, chain.cause, world.now(), command,
+                              chain.fault != 0 ? chain.fault : returns_[command].event});
     }
   }
 }

@@ -20,6 +20,11 @@ class Endings {
   void declare_final(Json& result) const;
 
  private:
+  struct Return {
+    EventId event = 0;
+    bool only_submits = false;  // so its job is meant to outlive it
+  };
+
   WaitChain explain(ProcessId process, Json& entry) const;
   void suspect_hang(CommandId command, const std::string& what, const WaitChain& chain);
   void inspect_leftovers(Json& result);
@@ -27,7 +32,7 @@ class Endings {
 
   Evidence evidence_;
   EndedRanks ended_;
-  std::map<CommandId, EventId> returns_;
+  std::map<CommandId, Return> returns_;
   std::vector<EventId> faults_;
   std::vector<Finding> unless_more_happens_;
 };

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "models/core/overloaded.h"
+#include "sim/checks/finding.h"
 #include "sim/checks/process_group.h"
 
 namespace launchsim {
@@ -102,10 +103,13 @@ void Consequences::write_steps(Index last, Json& steps) const {
   for (Index at = last; at != none; at = links_[at].previous) path.push_back(&links_[at]);
   std::ranges::reverse(path);
   std::set<std::pair<Index, Index>> told;  // retries and rounds of pings are told once
+  std::pair<Index, std::string> previous;  // and so is one thing done to many nodes in a row
   bool after_silence = false;
   for (const Link* link : path) {
     after_silence |= link->after_silence;
     if (link->words == none || !told.emplace(link->process, link->words).second) continue;
+    const std::pair gist(link->process, without_numbers(*words_[link->words]));
+    if (std::exchange(previous, gist) == gist) continue;
     ProcessGroup who;
     if (link->process != none) who.add(processes_[link->process]);
     steps.push_back({{"at_s", to_seconds(link->time)},
