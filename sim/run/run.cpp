@@ -137,7 +137,7 @@ class Run {
 
  private:
   void look_ahead() {
-    if (!scenario_.plan().until) return;
+    if (!scenario_.plan().until || scenario_.programs().any_real()) return;
     for (const ProcessId command : director_.commands()) {
       if (const ProcessInfo* process = world_.find(command)) outlook_.await(process->command);
     }

@@ -20,7 +20,7 @@ std::optional<Turn> RunLoop::next_turn() {
   const Time last_moment = until.value_or(longest_run);
   stop_next_ = true;
   if (kernel_.stop_asked) {
-    ending_ = {kernel_.timeline.last_activity, false};
+    ending_ = {std::max(floor_, kernel_.timeline.last_activity), false};
     return Turn{floor_, Turn::Seat::director, nullptr};
   }
   if ((!until || kernel_.settings.shortcuts.skip_idle_ending) && at_rest()) {

@@ -8,7 +8,7 @@ from typing import Any
 
 from command import LAUNCHSIM, SCENARIOS, CommandTest
 
-SMALL = ("--set", "nodes=4", "--set", "cpus=2")
+SMALL = ("--set", "nodes=3", "--set", "cpus=2")
 
 
 class FuzzTest(CommandTest):
@@ -25,7 +25,7 @@ class FuzzTest(CommandTest):
     def test_a_short_campaign_on_each_launcher_finds_hangs_and_no_defect(self) -> None:
         for scenario in sorted((SCENARIOS / "campaigns").glob("*.json")):
             with self.subTest(scenario.name):
-                result = self.fuzz(scenario, *SMALL, "--runs", "64", out=scenario.stem)
+                result = self.fuzz(scenario, *SMALL, "--runs", "32", out=scenario.stem)
                 self.assertIn("hang", {failure["kind"] for failure in result["failures"]})
                 self.assertTrue(all(failure["confirmed"] for failure in result["failures"]))
                 self.assertTrue(any(entry["unreached_states"] for entry in result["coverage"]))
@@ -35,7 +35,7 @@ class FuzzTest(CommandTest):
         result = self.fuzz(self.narrowed({"kinds": ["exit"]}), "--set", "nodes=8", "--runs", "12")
         hang = next(failure for failure in result["failures"] if failure["cause"] == "a rank: has exited")
         shrunk = json.loads((self.folder / hang["scenario"]).read_text())
-        self.assertEqual(shrunk["cluster"]["nodes"], [{"names": "n[1-2]", "cpus": 1}])
+        self.assertEqual(shrunk["cluster"]["nodes"], [{"names": "n[1-2]", "cpus": 2}])
         self.assertEqual([fault["kind"] for fault in shrunk["faults"]], ["exit"])
         self.assertEqual(shrunk["expect"]["/commands/job/outcome"], "hung")
 

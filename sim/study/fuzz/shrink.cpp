@@ -78,7 +78,8 @@ class Shrinker {
   }
 
  private:
-  static constexpr std::size_t most_tries = 300;
+  // A run that breaks the simulator may do so only after using up its whole budget.
+  std::size_t most_tries() const { return failure_.kind == defect_kind ? 40 : 300; }
 
   bool drop_a_fault() {
     if (improve(with_fewer_faults(best_))) return true;
@@ -92,7 +93,7 @@ class Shrinker {
   }
 
   bool fails_alike(const Trial& trial) {
-    if (tried_.size() >= most_tries || !tried_.insert(one_line(trial.document())).second) return false;
+    if (tried_.size() >= most_tries() || !tried_.insert(one_line(trial.document())).second) return false;
     const Observation seen = subject_.try_out(trial);
     if (seen.find(failure_) == nullptr) return false;
     // A fault that never fires would fail the scenario, so none may be left behind.
