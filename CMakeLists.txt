@@ -18,6 +18,7 @@ option(LAUNCHSIM_WERROR "Treat compiler warnings as errors" OFF)
 option(LAUNCHSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/dependencies.cmake)
+include(cmake/LaunchsimScenarios.cmake)
 include(cmake/layer.cmake)
 include(cmake/embed.cmake)
 

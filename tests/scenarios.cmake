@@ -1,5 +1,4 @@
 # A test for each scenario, except the benchmarks.
-include(${PROJECT_SOURCE_DIR}/cmake/LaunchsimScenarios.cmake)
 launchsim_add_scenario_tests(PATHS ${PROJECT_SOURCE_DIR}/scenarios EXCLUDE "^benchmarks/" TIMEOUT 120)
 
 # A miss is a failed expectation: bad input or a defect still fails the test.
