@@ -78,7 +78,7 @@ std::vector<Parser> make_parsers() {
        {"rack[1-2]n[01-03,7],login", "1.5min", "4KiB", "100Gbps", "1-12:00:05", "weibull 10min 0.7", "on TERM exit 3",
         "first_attempt get key neighbours", "mpi_spawn app 2", "2(x3),1"},
        {read_hostlist, parse_duration, parse_size, parse_bandwidth, parse_slurm_time, rank::parse_step,
-        orte::parse_slurm_counts, [](Text text) { Distribution(text, Distribution::Of::seconds).duration(0.5); }}},
+        orte::parse_slurm_counts, [](Text text) { RandomVariable(text, RandomVariable::Of::seconds).duration(0.5); }}},
       {"openmpi_files",
        {"n1 slots=2 max_slots=4 # first\nme@n2\n^n3\n", "rank 0=n1 slot=0\nrank 1=+n1 slot=1:0-2\n",
         "routed = radix\n--mca rmaps_base_mapping_policy node\n"},
