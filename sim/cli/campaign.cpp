@@ -73,7 +73,8 @@ Status conduct(const study::Campaign& campaign, const CampaignArguments& argumen
   }
   const auto say = [](std::string_view text) { fmt::print(stderr, "{}\n", text); };
   const fs::path kept = on_slurm ? folder : partial_path(output, campaign);
-  const study::JobArray array{arguments.slurm_shards, own_command_line(), arguments.sbatch_options, folder};
+  const study::JobArray array{arguments.slurm_shards, on_slurm ? own_command_line() : std::vector<std::string>(),
+                              arguments.sbatch_options, folder};
   const Status status = finish(on_slurm ? study::run_job_array(array, campaign.title, say)
                                         : run_with_progress(campaign, {}, kept, arguments.jobs));
   std::error_code left_behind;
