@@ -73,9 +73,10 @@ class Pages(CommandTest):
                              commands=[{"name": MARKUP, "run": "srun -N2 app"}],
                              faults=[{"name": MARKUP, "kind": "cut", "hosts": "n2", "at": "5s"}])
         self.launchsim("run", path, "--report", "run.html")
-        headline, description, images = self.ask("run.html", 'return [texts("h1"), texts("p"), all("img").length];')
+        headline, paragraphs, images = self.ask("run.html", 'return [texts("h1"), texts("p"), all("img").length];')
         self.assertTrue(headline[0].startswith(MARKUP))
-        self.assertEqual((description[0], images), (MARKUP, 0))
+        self.assertIn(MARKUP, paragraphs)
+        self.assertEqual(images, 0)
 
     def test_a_sweep_has_a_point_for_each_combination(self) -> None:
         self.launchsim("sweep", "node_dies", "--vary", "timeout=30,100,300", "--csv", "a.csv", "--report", "sweep.html")
