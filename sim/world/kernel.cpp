@@ -102,7 +102,11 @@ void Kernel::end(Process& process, WaitStatus status, bool lost_with_host) {
   }
   if (process.live_children > 0 && !lost_with_host) {
     for (const Process* other : processes_on(info.host)) {
-      if (other->info.parent == info.id) pass(process, other->info.id, input::ParentExited{});
+      if (other->info.parent != info.id) continue;
+      pass(process, other->info.id, input::ParentExited{});
+      // Launchers give ranks process groups of their own, and Linux wakes an orphaned group that is stopped.
+      if (!other->stopped || other->info.role != Role::rank) continue;
+      for (const Signal sent : {Signal::hup, Signal::cont}) pass(process, other->info.id, input::Signalled{sent});
     }
   }
   backend.process_ended(info);
