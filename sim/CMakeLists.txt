@@ -21,6 +21,12 @@ launchsim_sources(launchsim cli)
 # Optimising CLI11 fully is slow. At -O0, the linker would use this target's copies of inline functions everywhere.
 target_compile_options(launchsim PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(launchsim PRIVATE launchsim_study launchsim_page CLI11::CLI11)
+# A tenth faster on large runs. Only the command links it: a library should not choose its user's allocator.
+# With libc first it replaces only new and delete; its calloc would make SimGrid's unguarded stacks resident.
+if(NOT LAUNCHSIM_SANITIZE AND NOT LAUNCHSIM_LIBFUZZER)
+  find_library(LAUNCHSIM_MIMALLOC mimalloc REQUIRED)
+  target_link_libraries(launchsim PRIVATE -Wl,--push-state,--no-as-needed c ${LAUNCHSIM_MIMALLOC} -Wl,--pop-state)
+endif()
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.json)
 list(FILTER examples EXCLUDE REGEX "[.]schema[.]json$")
 launchsim_embed(launchsim examples ${examples})

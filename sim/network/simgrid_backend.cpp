@@ -2,6 +2,7 @@
 // so the order of events is the World's and never depends on how SimGrid breaks ties.
 #include "sim/network/simgrid_backend.h"
 
+#include <algorithm>
 #include <array>
 #include <exception>
 #include <unordered_map>
@@ -26,10 +27,12 @@ constexpr unsigned director_stack_kib = 8192;  // it builds the result
 constexpr unsigned actor_stack_kib = sanitized ? 1024 : 128;
 // A guard page costs two of Linux's 65,530 memory mappings.
 constexpr std::size_t most_guarded_actors = 25000;
+// Beyond this, neighbouring hosts share an actor.
+constexpr std::size_t most_node_actors = 16384;
 
 std::size_t most_actors(const Cluster& cluster, RankActors rank_actors) {
-  std::size_t actors = 0;
-  for (const Hardware& host : cluster.hosts) actors += rank_actors == RankActors::each ? 1 + host.cpus : 1;
+  std::size_t actors = std::min(cluster.hosts.size(), most_node_actors);
+  for (const Hardware& host : cluster.hosts) actors += rank_actors == RankActors::each ? host.cpus : 0;
   return actors;
 }
 
@@ -60,7 +63,8 @@ class SimGridBackend final : public Backend {
       : engine_(make_engine(most_actors(cluster, rank_actors))),
         platform_(cluster),
         rank_actors_(rank_actors),
-        node_seats_(cluster.hosts.size()) {}
+        hosts_per_actor_(cluster.hosts.size() / most_node_actors + 1),
+        node_seats_(cluster.hosts.size() / hosts_per_actor_ + 1) {}
 
   void run(Schedule& schedule) override {
     schedule_ = &schedule;
@@ -79,7 +83,7 @@ class SimGridBackend final : public Backend {
   void process_ended(const ProcessInfo& process) override {
     if (!has_own_actor(process)) return;
     auto ended = own_seats_.extract(process.id);
-    if (ended) retire(ended.mapped());
+    if (ended && ended.mapped()) spare_seats_[process.host].push_back(std::move(ended.mapped()));
   }
 
  private:
@@ -94,7 +98,14 @@ class SimGridBackend final : public Backend {
   }
 
   SeatPtr& seat_of(const ProcessInfo& process) {
-    return has_own_actor(process) ? own_seats_[process.id] : node_seats_[index_of(process.host)];
+    if (!has_own_actor(process)) return node_seats_[index_of(process.host) / hosts_per_actor_];
+    SeatPtr& seat = own_seats_[process.id];
+    if (seat) return seat;
+    if (std::vector<SeatPtr>& spares = spare_seats_[process.host]; !spares.empty()) {
+      seat = std::move(spares.back());
+      spares.pop_back();
+    }
+    return seat;
   }
 
   // Gives the turn to a seat, whose actor starts the first time.
@@ -124,6 +135,7 @@ class SimGridBackend final : public Backend {
       retire(director_);
       for (const SeatPtr& seat : node_seats_) retire(seat);
       for (const auto& [process, seat] : own_seats_) retire(seat);
+      for (const auto& [host, spares] : spare_seats_) std::ranges::for_each(spares, retire);
     });
   }
 
@@ -152,8 +164,10 @@ class SimGridBackend final : public Backend {
   RankActors rank_actors_;
   Schedule* schedule_ = nullptr;
   SeatPtr director_;
+  std::size_t hosts_per_actor_;
   std::vector<SeatPtr> node_seats_;  // a host's daemons share an actor
   std::unordered_map<ProcessId, SeatPtr> own_seats_;
+  std::unordered_map<HostId, std::vector<SeatPtr>> spare_seats_;  // actors whose process has ended, for the next
   std::exception_ptr failure_;
 };
 

@@ -11,6 +11,7 @@
 #include "sim/world/cluster.h"
 #include "sim/world/interference.h"
 #include "sim/world/timeline.h"
+#include "sim/world/world.h"
 
 namespace launchsim {
 
@@ -23,13 +24,12 @@ class Fabric {
     EventId last_fault = 0;         // the latest fault on the host, which explains its silence
   };
 
-  Fabric(const Cluster& cluster, Timeline& timeline, Backend& backend, Bytes small_message, std::size_t most_flows)
+  Fabric(const Cluster& cluster, Timeline& timeline, Backend& backend, const Shortcuts& shortcuts)
       : network_(cluster.network),
         links_(cluster.hosts.size()),
         timeline_(timeline),
         backend_(backend),
-        small_message_(small_message),
-        most_flows_(most_flows) {}
+        shortcuts_(shortcuts) {}
 
   Link& link(HostId host) { return links_[index_of(host)]; }
   const Link& link(HostId host) const { return links_[index_of(host)]; }
@@ -75,6 +75,7 @@ class Fabric {
     EventId fault;
   };
 
+  bool is_small(Bytes size) const;
   void start_flow(std::uint64_t transfer);
   bool crosses_cut_switch(HostId from, HostId to) const;
   const Standing* blocker(HostId from, HostId to) const;
@@ -87,8 +88,7 @@ class Fabric {
   std::vector<Link> links_;
   Timeline& timeline_;
   Backend& backend_;
-  Bytes small_message_;
-  std::size_t most_flows_;
+  const Shortcuts& shortcuts_;
   std::size_t flows_ = 0;
   std::unordered_map<HostId, Sender> senders_;
   bool queued_transfers_ = false;

@@ -12,7 +12,7 @@ Kernel::Kernel(const Cluster& machines, Backend& runner, const RunSettings& run_
       backend(runner),
       settings(run_settings),
       timeline(cluster.hosts.size()),
-      fabric(cluster, timeline, backend, settings.shortcuts.small_message, settings.shortcuts.most_flows),
+      fabric(cluster, timeline, backend, settings.shortcuts),
       tcp(timeline, fabric, cluster.network.tcp_retries2),
       hosts_(cluster.hosts.size()),
       processes_(1) {
