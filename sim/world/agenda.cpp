@@ -86,6 +86,11 @@ void Agenda::take() {
   auto& heap = lanes_[open_].heap;
   unschedule(cell(heap.front().index));
   pop_entry(heap);
+  if (heap.empty()) return;
+  // In a large run the next cell has long since left the cache.
+  const Cell& next = cell(heap.front().index);
+  __builtin_prefetch(&next.work);
+  __builtin_prefetch(&next.sequence);
 }
 
 bool Agenda::any_active(const std::function<bool(const Work&)>& holds) const {
