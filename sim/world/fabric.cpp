@@ -83,7 +83,7 @@ void Fabric::carry(const Frame& frame, const Route& route, Callback arrive) {
   const Bytes size = frame.message != nullptr ? std::max<Bytes>(frame.message->size(), 1) : 0;
   const Time leaves = timeline_.now + delay_of(frame);
   const bool uncontended = size == 0 || from == to;
-  if (uncontended || is_small(size)) {
+  if (uncontended || size <= shortcuts_.small_message) {
     took_shortcut_ |= !uncontended;
     return timeline_.chore(to, leaves + route.transit(size), std::move(arrive));
   }
@@ -100,13 +100,6 @@ void Fabric::carry(const Frame& frame, const Route& route, Callback arrive) {
     ++flows_;
     start_flow(last_transfer_);
   });
-}
-
-// A small cluster that runs for long enough is a large run too.
-bool Fabric::is_small(Bytes size) const {
-  constexpr std::uint64_t inputs_per_flow = 10;
-  const bool long_run = last_transfer_ * inputs_per_flow > shortcuts_.longest_exact_stretch;
-  return size <= (long_run ? Shortcuts::for_large_runs() : shortcuts_).small_message;
 }
 
 void Fabric::start_flow(std::uint64_t transfer) {

@@ -75,7 +75,6 @@ class Fabric {
     EventId fault;
   };
 
-  bool is_small(Bytes size) const;
   void start_flow(std::uint64_t transfer);
   bool crosses_cut_switch(HostId from, HostId to) const;
   const Standing* blocker(HostId from, HostId to) const;
