@@ -30,6 +30,10 @@ Generation KeySpace::commit(const Batches& batches) {
   make_room(total);
   for (const auto& batch : batches) {
     batches_.push_back(batch);
+    // A large table is far bigger than the cache, so a batch's buckets are fetched together.
+    for (std::uint32_t entry = 0; entry < batch->size(); ++entry) {
+      __builtin_prefetch(&buckets_[hash_key(batch->key(entry)) & (buckets_.size() - 1)]);
+    }
     for (std::uint32_t entry = 0; entry < batch->size(); ++entry) {
       const std::uint32_t hash = hash_key(batch->key(entry));
       Bucket& bucket = buckets_[bucket_of(batch->key(entry), hash)];

@@ -34,7 +34,7 @@ struct Shortcuts {
   bool quiet_heartbeats = false;
 
   static Shortcuts for_small_runs() { return {.longest_exact_stretch = 500'000, .quiet_heartbeats = true}; }
-  static Shortcuts for_large_runs() { return {2ms, 64 << 10, true, for_small_runs().longest_exact_stretch, 256, true}; }
+  static Shortcuts for_large_runs() { return {5ms, 64 << 10, true, for_small_runs().longest_exact_stretch, 256, true}; }
 };
 
 struct RunSettings {

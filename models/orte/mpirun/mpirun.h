@@ -55,7 +55,7 @@ class Mpirun final : public Daemon {
 
   // launch.cpp: a job from INIT to SEND_LAUNCH_MSG.
   Job& new_job(std::vector<AppContext> apps, MappingPolicy policy);
-  void spawn(Vpid origin, const report::LaunchJob& request);
+  void spawn(Vpid origin, const report::LaunchJob& spawned);
   void submit(Job& job);
   void launch_waiting_jobs();
   bool map(Job& job);

@@ -12,7 +12,7 @@ namespace launchsim::slurm {
 
 class Controller {
  public:
-  Controller(Caller& caller, StateDirectory& directory);
+  Controller(Caller& rpc, StateDirectory& state_directory);
 
   // Once it has stood down, none of its timers or answers does anything.
   void stand_down() { in_charge_ = false; }

@@ -7,16 +7,16 @@ namespace launchsim::slurm {
 
 inline constexpr std::string_view silence_reason = "Not responding";
 
-void node_responded(Controller& ctld, NodeIndex node);
-void node_was_silent(Controller& ctld, NodeIndex node, Time asked);
-void drain_node(Controller& ctld, NodeIndex node, std::string_view reason);
+void node_responded(Controller& ctld, NodeIndex index);
+void node_was_silent(Controller& ctld, NodeIndex index, Time asked);
+void drain_node(Controller& ctld, NodeIndex index, std::string_view reason);
 // Also fails, requeues or shrinks the jobs on it.
-void set_node_down(Controller& ctld, NodeIndex node, std::string_view reason);
-void return_node_to_service(Controller& ctld, NodeIndex node);
+void set_node_down(Controller& ctld, NodeIndex index, std::string_view reason);
+void return_node_to_service(Controller& ctld, NodeIndex index);
 
 // Empty if the hardware is all that the configuration promises.
 std::string hardware_shortfall(const Controller& ctld, NodeIndex node);
-void register_node(Controller& ctld, NodeIndex node, const msg::Registration& registration);
+void register_node(Controller& ctld, NodeIndex index, const msg::Registration& registration);
 
 Error update_nodes(Controller& ctld, const msg::UpdateNode& update);
 

@@ -10,6 +10,9 @@ void TaskTable::add(ProcessId process) {
 }
 
 std::optional<std::uint32_t> TaskTable::find(ProcessId process) const {
+  // Tasks that are forked together nearly always have consecutive ids.
+  const std::size_t guess = tasks_.empty() ? 0 : index_of(process) - index_of(tasks_.front().process);
+  if (guess < tasks_.size() && tasks_[guess].process == process) return static_cast<std::uint32_t>(guess);
   const auto found = std::ranges::lower_bound(tasks_, process, {}, &Task::process);
   if (found == tasks_.end() || found->process != process) return std::nullopt;
   return static_cast<std::uint32_t>(found - tasks_.begin());
