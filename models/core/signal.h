@@ -46,7 +46,7 @@ struct WaitStatus {
   constexpr bool signalled() const { return signal_number() != 0; }
   constexpr int code() const { return (raw >> 8) & 0xff; }
   constexpr int shell_code() const { return signalled() ? 128 + signal_number() : code(); }
-  auto operator<=>(const WaitStatus&) const = default;  // NOLINT(modernize-use-nullptr): misfires in clang-tidy 14
+  auto operator<=>(const WaitStatus&) const = default;
 };
 
 }  // namespace launchsim

@@ -65,7 +65,7 @@ Form word_form(const ResourceKey& key, Resource& into, const std::vector<std::st
 }
 
 // A key that is absent has no value, so the schema shows no default.
-Form without_default(Form inner) {
+Form without_default(const Form& inner) {
   return {inner.read, [describe = inner.describe](Json& schema) {
             describe(schema);
             schema.erase("default");

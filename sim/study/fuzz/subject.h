@@ -51,7 +51,7 @@ struct Observation {
 
 inline constexpr std::string_view defect_kind = "defect";
 
-std::string encode(const Observation& observation);
+std::string encode(const Observation& seen);
 // An outcome without a result becomes a defect.
 Observation decode(const Outcome& outcome);
 
