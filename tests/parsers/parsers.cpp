@@ -35,7 +35,7 @@ void read_scenario(Text text) { const Scenario scenario({.file = "input", .text 
 void read_slurm_conf(Text text) { read_scenario(R"({"version": 1, "slurm": {"file": ")" + file_of(text) + "\"}}"); }
 
 void read_command(Text text) {
-  static Scenario scenario({.file = "input", .text = R"({"version": 1, "programs": {"app": ["exit 0"]},
+  static Scenario scenario(ScenarioSource{.file = "input", .text = R"({"version": 1, "programs": {"app": ["exit 0"]},
       "cluster": {"nodes": [{"names": "n[1-4]", "cpus": 4}]}, "scripts": {"job.sh": ["srun app"]}})"});
   scenario.parse(split_command_line(text));
 }
