@@ -181,7 +181,12 @@ Form choice(std::string_view what, std::vector<std::string_view> names, std::fun
 Form object(std::vector<Field> fields) {
   const auto shared = std::make_shared<const std::vector<Field>>(std::move(fields));
   return {[shared](const Value& value) { read_members(*shared, value); },
-          [shared](Json& schema) { describe_members(*shared, schema); }};
+          [shared](Json& schema) {
+            describe_members(*shared, schema);
+            // A placeholder may stand for the whole object. A pattern applies only to strings.
+            schema["type"] = {"object", "string"};
+            schema["pattern"] = R"(^\$\{.+\}$)";
+          }};
 }
 
 Form list(const std::function<Form()>& next_item) {

@@ -21,7 +21,7 @@ class Schema(CommandTest):
 
     def test_it_rejects_what_the_reader_rejects(self) -> None:
         validator = self.validator()
-        for key, value in (("sed", 1), ("seed", "x"), ("faults", [{"name": "f", "kind": "cut"}])):
+        for key, value in (("sed", 1), ("seed", "x"), ("faults", [{"name": "f", "kind": "start"}])):
             self.assertFalse(validator.is_valid({"version": 1, key: value}), key)
 
     def test_the_committed_copies_are_current(self) -> None:

@@ -1,9 +1,10 @@
 """Each shortcut against --exact, with seeded faults that fall inside the stretch that it shortens."""
 import random
+import unittest
 
 from command import CommandTest
 
-LAUNCH = ["pmi_init 1", "put addr 32B", "fence", "get addr neighbours", "sleep 1s", "pmi_finalize"]
+LAUNCH = ["pmi_init 1", "put addr 200B", "fence", "get addr neighbours", "sleep 1s", "pmi_finalize"]
 
 
 def outcome_of(result):
@@ -39,11 +40,11 @@ class ShortcutTest(CommandTest):
         for fault in faults:
             with self.subTest(fault):
                 taken |= self.compare(
-                    seed=draw.randrange(1000), cluster={"nodes": [{"names": "n[1-320]", "cpus": 16}]},
-                    slurm={"lines": ["TreeWidth=16"]}, programs={"app": LAUNCH},
-                    commands=[{"name": "job", "run": "srun --mpi=pmi2 -N320 --ntasks-per-node=8 app"}], until="1h",
-                    faults=[{"name": "fault", "hosts": f"n{draw.randrange(1, 321)}", **fault,
-                             "after": {"fence": 1, "count": draw.randrange(1, 320)}}])
+                    seed=draw.randrange(1000), cluster={"nodes": [{"names": "n[1-480]", "cpus": 10}]},
+                    slurm={"lines": ["TreeWidth=24"]}, programs={"app": LAUNCH},
+                    commands=[{"name": "job", "run": "srun --mpi=pmi2 -N480 --ntasks-per-node=4 app"}], until="1h",
+                    faults=[{"name": "fault", "hosts": f"n{draw.randrange(1, 481)}", **fault,
+                             "after": {"fence": 1, "count": draw.randrange(1, 480)}}])
         self.assertLessEqual({"rank_lookahead", "uncontended_small_messages", "queued_transfers",
                               "skipped_idle_ending"}, taken)
 
@@ -57,3 +58,7 @@ class ShortcutTest(CommandTest):
                     commands=[{"name": "job", "run": "sbatch -N10 --wrap='srun sleep 50000'"}], until="17h",
                     faults=[{"name": "fault", "hosts": f"n{draw.randrange(1, 11)}", **fault,
                              "at": draw.uniform(45000, 49000)}]))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,5 +1,6 @@
 """Slurm's command lines, and the messages that its page promises."""
 import re
+import unittest
 
 from command import ROOT, CommandTest
 
@@ -43,3 +44,7 @@ class SlurmTest(CommandTest):
         path = self.job("sbatch -o run-%j.log job.sh", scripts={"job.sh": ["srun hostname"]})
         printed = [(event["file"], event["line"]) for event in self.trace(path) if "line" in event]
         self.assertIn(("run-1.log", "n1"), printed)
+
+
+if __name__ == "__main__":
+    unittest.main()
