@@ -165,6 +165,8 @@ msg::Body create_step(Controller& ctld, const msg::CreateStep& create) {
     if (error == Error::nodes_busy) job->waiting_sruns.push_back(create.srun);
     return msg::ReturnCode{error};
   }
+  if (create.request->shape.tasks > nodes->places.size() * ctld.config.max_tasks_per_node)
+    return msg::ReturnCode{Error::bad_task_count};
   const Step& step = add_step(ctld, *job, create, *nodes);
   watch_step_limit(ctld, *job, step);
   ctld.os.busy(ctld.site.costs.sign_credential + step.layout->node_count() * ctld.site.costs.controller_node);

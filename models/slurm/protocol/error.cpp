@@ -44,6 +44,8 @@ std::string_view describe(Error error) {
       return "the job has already ended";
     case Error::job_pending:
       return "the job is pending";
+    case Error::bad_task_count:
+      return "it has more tasks than MaxTasksPerNode allows";
     case Error::standby:
       return "the controller is on standby";
     case Error::invalid_node_state:

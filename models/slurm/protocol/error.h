@@ -28,6 +28,7 @@ enum class Error : int {
   in_transition = 2020,
   already_done = 2021,
   job_pending = 2024,
+  bad_task_count = 2025,
   standby = 2027,
   invalid_node_state = 2028,
   disabled = 2037,
