@@ -1,4 +1,4 @@
-// No CPU is given to two jobs, unless both share.
+// No controller gives a CPU to two jobs, unless both share. Two that are in charge at once each keep their own books.
 #include <algorithm>
 #include <map>
 
@@ -13,9 +13,9 @@ namespace {
 class CpusHeldOnce final : public Observer {
  public:
   void observe(const Event& event) override {
-    if (const auto* change = std::get_if<fact::CpusHeld>(&event.fact)) apply(*change);
+    if (const auto* change = std::get_if<fact::CpusHeld>(&event.fact)) apply(books_[recorder_of(event)], *change);
     if (std::holds_alternative<fact::RecordsReloaded>(event.fact)) {
-      hosts_.clear();
+      books_.erase(recorder_of(event));
       reloaded_ = true;
     }
   }
@@ -38,9 +38,9 @@ class CpusHeldOnce final : public Observer {
     return exclusive + shared;
   }
 
-  void apply(const fact::CpusHeld& change) {
-    hosts_.resize(std::max(hosts_.size(), index_of(change.host) + 1));
-    Holdings& holdings = hosts_[index_of(change.host)];
+  void apply(std::vector<Holdings>& hosts, const fact::CpusHeld& change) const {
+    hosts.resize(std::max(hosts.size(), index_of(change.host) + 1));
+    Holdings& holdings = hosts[index_of(change.host)];
     Holding& holding = holdings[change.job];
     holding.cpus += change.change;
     if (change.change > 0) {
@@ -57,7 +57,7 @@ class CpusHeldOnce final : public Observer {
     if (holding.cpus <= 0) holdings.erase(change.job);
   }
 
-  std::vector<Holdings> hosts_;
+  std::map<ProcessId, std::vector<Holdings>> books_;  // by controller, then host
   bool reloaded_ = false;
 };
 

@@ -14,7 +14,7 @@ Invariants::Invariants() {
 
 void Invariants::observe(const Event& event) {
   constexpr std::size_t first_for_invariants = Fact(fact::CpusHeld{}).index();
-  if (event.fact.index() < first_for_invariants) return;
+  if (event.fact.index() < first_for_invariants && !std::holds_alternative<fact::Transition>(event.fact)) return;
   try {
     for (const auto& check : checks_) check->observe(event);
   } catch (const Defect& breach) {

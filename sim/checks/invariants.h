@@ -8,6 +8,10 @@
 
 namespace launchsim {
 
+inline ProcessId recorder_of(const Event& event) {
+  return event.process != nullptr ? event.process->id : ProcessId::none;
+}
+
 std::unique_ptr<Observer> check_cpus_held_once();
 std::unique_ptr<Observer> check_tasks_launched_once();
 std::unique_ptr<Observer> check_jobs_ended_once();

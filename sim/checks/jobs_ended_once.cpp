@@ -1,4 +1,5 @@
-// A job's record is ended at most once in each attempt.
+// Each controller ends its record of a job at most once in each attempt.
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -12,15 +13,15 @@ namespace {
 class JobsEndedOnce final : public Observer {
  public:
   void observe(const Event& event) override {
-    if (std::holds_alternative<fact::RecordsReloaded>(event.fact)) ended_.clear();
+    if (std::holds_alternative<fact::RecordsReloaded>(event.fact)) ended_.erase(recorder_of(event));
     const auto* end = std::get_if<fact::JobEnded>(&event.fact);
-    if (end != nullptr && !ended_.emplace(end->job, end->attempt).second) {
+    if (end != nullptr && !ended_[recorder_of(event)].emplace(end->job, end->attempt).second) {
       throw Defect(fmt::format("job {} was ended twice in attempt {}", end->job, end->attempt));
     }
   }
 
  private:
-  std::set<std::pair<std::uint32_t, std::uint32_t>> ended_;
+  std::map<ProcessId, std::set<std::pair<std::uint32_t, std::uint32_t>>> ended_;
 };
 
 }  // namespace

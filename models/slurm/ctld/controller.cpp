@@ -88,6 +88,7 @@ void Controller::partitions_changed() {
 }
 
 void Controller::save_soon() {
+  if (in_charge_ && directory.latest != records) directory.latest = records;
   backfill_is_stale = true;
   if (std::exchange(save_queued_, true)) return;
   idle_at(std::max(last_save_ + save_interval, os.now()) + save_write, "state save", [this] { save(); });
@@ -95,6 +96,11 @@ void Controller::save_soon() {
 
 void Controller::save() {
   Records& saved = directory.saved;
+  // A primary that was only frozen carries on beside the backup that took over, and each overwrites the other's files.
+  if (std::exchange(directory.writer, records.get()) != records.get()) {
+    saved = *records;
+    saved.usage.clear();
+  }
   saved.next_job = records->next_job;
   for (const JobId id : std::exchange(unsaved_jobs_, {})) saved.jobs.insert_or_assign(id, records->jobs.at(id));
   for (const NodeIndex node : std::exchange(unsaved_nodes_, {})) {

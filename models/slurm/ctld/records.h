@@ -177,7 +177,8 @@ struct Records {
 
 // StateSaveLocation, which all controllers share.
 struct StateDirectory {
-  Records saved;  // has no nodes until a controller has run
+  Records saved;                    // has no nodes until a controller has run
+  const Records* writer = nullptr;  // the records that `saved` was last brought up to date with
   Time heartbeat{};
 
   // Not Slurm's own: what the result is read from.

@@ -101,6 +101,7 @@ void purge_jobs(Controller& ctld) {
 
 void take_charge(Controller& ctld, bool as_backup) {
   ctld.directory.latest = ctld.records;
+  ctld.directory.writer = ctld.records.get();
   if (ctld.directory.saved.partitions.empty() && ctld.directory.saved.nodes.empty()) {
     create_records(ctld);
     ctld.records->usage.resize(ctld.records->nodes.size());
