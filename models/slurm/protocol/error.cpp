@@ -66,14 +66,10 @@ std::string_view describe(Error error) {
       return "the partition takes no new jobs";
     case Error::not_pending:
       return "the job is no longer pending";
-    case Error::not_running:
-      return "the job is not running";
     case Error::not_suspended:
       return "the job is not suspended";
     case Error::partition_down:
       return "the partition is down";
-    case Error::kill_task_failed:
-      return "a task outlived SIGKILL";
     case Error::already_complete:
       return "the node has nothing left of the job";
     case Error::credential_expired:
@@ -90,8 +86,6 @@ std::string_view describe(Error error) {
       return "the epilog failed";
     case Error::step_not_running:
       return "the step is not running";
-    case Error::step_suspended:
-      return "the step is suspended";
     case Error::socket_timeout:
       return "no answer came in time";
     case Error::zero_bytes:

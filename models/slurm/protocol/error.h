@@ -39,10 +39,8 @@ enum class Error : int {
   node_not_available = 2068,
   partition_not_available = 2070,
   not_pending = 2073,
-  not_running = 2085,
   not_suspended = 2087,
   partition_down = 2101,
-  kill_task_failed = 4001,
   already_complete = 4002,
   credential_expired = 4007,
   credential_revoked = 4008,
@@ -51,7 +49,6 @@ enum class Error : int {
   prolog_failed = 4022,
   epilog_failed = 4023,
   step_not_running = 4027,
-  step_suspended = 4028,
   socket_timeout = 5004,
   zero_bytes = 5005,
 };
