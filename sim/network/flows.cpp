@@ -5,7 +5,8 @@
 
 namespace launchsim {
 
-Flows::Flows() {
+// SimGrid keeps the callback for good, so a run without flows must not leave one.
+void Flows::listen() {
   simgrid_api::on_transfer_end([this](const sg::Activity& comm) {
     ended_.push_back(&comm);
     if (std::exchange(waiting_, false)) bell_->release();
@@ -13,6 +14,7 @@ Flows::Flows() {
 }
 
 void Flows::start(std::uint64_t transfer, sg::Host* from, sg::Host* to, Bytes size, Time now) {
+  if (!std::exchange(used_, true)) listen();
   if (now > clock_) {
     sg::this_actor::sleep_for(to_seconds(now - clock_));
     clock_ = now;

@@ -6,6 +6,7 @@
 #include <array>
 #include <exception>
 #include <unordered_map>
+#include <utility>
 
 #include <malloc.h>
 
@@ -31,6 +32,7 @@ constexpr std::size_t most_guarded_actors = 25000;
 constexpr std::size_t most_node_actors = 16384;
 
 std::size_t most_actors(const Cluster& cluster, RankActors rank_actors) {
+  if (rank_actors == RankActors::shared) return 1;
   std::size_t actors = std::min(cluster.hosts.size(), most_node_actors);
   for (const Hardware& host : cluster.hosts) actors += rank_actors == RankActors::each ? host.cpus : 0;
   return actors;
@@ -43,12 +45,16 @@ std::unique_ptr<sg::Engine> make_engine(std::size_t actors) {
   // AddressSanitizer does not follow SimGrid's own context switches.
   std::string contexts = sanitized ? "--cfg=contexts/factory:thread" : "--cfg=contexts/factory:raw";
   std::array<char*, 4> arguments{program.data(), quiet.data(), contexts.data(), nullptr};
-  int count = arguments.size() - 1;
+  // Settings outlive their Engine, and the network model cannot be chosen twice.
+  static bool configured = false;
+  int count = configured ? 1 : arguments.size() - 1;
   auto engine = std::make_unique<sg::Engine>(&count, arguments.data());
-  // The default model multiplies latency by 13 and caps bandwidth, to mimic MPI over wide-area TCP.
-  sg::Engine::set_config("network/model:CM02");
-  sg::Engine::set_config("network/crosstraffic:0");
-  sg::Engine::set_config("network/TCP-gamma:0");
+  if (!std::exchange(configured, true)) {
+    // The default model multiplies latency by 13 and caps bandwidth, to mimic MPI over wide-area TCP.
+    sg::Engine::set_config("network/model:CM02");
+    sg::Engine::set_config("network/crosstraffic:0");
+    sg::Engine::set_config("network/TCP-gamma:0");
+  }
   if (actors > most_guarded_actors) {
     sg::Engine::set_config("contexts/guard-size:0");
     // Unguarded stacks come from calloc, which clears, and so makes resident, whatever it finds spare on the heap.
@@ -62,6 +68,7 @@ class SimGridBackend final : public Backend {
   SimGridBackend(const Cluster& cluster, RankActors rank_actors)
       : engine_(make_engine(most_actors(cluster, rank_actors))),
         platform_(cluster),
+        from_file_(cluster.network.topology == Topology::platform),
         rank_actors_(rank_actors),
         hosts_per_actor_(cluster.hosts.size() / most_node_actors + 1),
         node_seats_(cluster.hosts.size() / hosts_per_actor_ + 1) {}
@@ -85,6 +92,9 @@ class SimGridBackend final : public Backend {
     auto ended = own_seats_.extract(process.id);
     if (ended && ended.mapped()) spare_seats_[process.host].push_back(std::move(ended.mapped()));
   }
+
+  // SimGrid's clock cannot be set back, and its rounding depends on it. A platform file may change settings.
+  bool leaves_traces() const override { return flows_.used() || from_file_; }
 
  private:
   struct Seat {
@@ -147,7 +157,7 @@ class SimGridBackend final : public Backend {
         director_->bell->release();
         return true;
       }
-      if (turn->seat == Turn::Seat::process) {
+      if (turn->seat == Turn::Seat::process && rank_actors_ != RankActors::shared) {
         if (SeatPtr& seat = seat_of(*turn->process); seat.get() != &mine) {
           call(seat, turn->process->name, turn->process->host, actor_stack_kib);
           return true;
@@ -160,6 +170,7 @@ class SimGridBackend final : public Backend {
 
   std::unique_ptr<sg::Engine> engine_;
   Platform platform_;
+  bool from_file_;
   Flows flows_;
   RankActors rank_actors_;
   Schedule* schedule_ = nullptr;

@@ -52,6 +52,7 @@ void Cues::arrange(const Trigger& trigger, Callback action) {
   if (watch == watches.end()) watch = watches.insert(watch, {&moment});
   watch->cues[trigger.count].push_back({trigger.delay.value_or(0s), std::move(action)});
   ++waiting_;
+  if (moment.kind == Moment::Kind::message) world_.count_messages(++waiting_for_messages_ > 0);
 }
 
 void Cues::observe(const Event& event) {
@@ -64,6 +65,8 @@ void Cues::observe(const Event& event) {
     const auto due = watch.cues.extract(++watch.seen);
     if (!due) continue;
     waiting_ -= due.mapped().size();
+    if (sighting->kind == Moment::Kind::message)
+      world_.count_messages((waiting_for_messages_ -= due.mapped().size()) > 0);
     for (Cue& cue : due.mapped()) world_.at(event.time + cue.delay, std::move(cue.action));
   }
 }

@@ -47,6 +47,7 @@ class Cues final : public Observer {
   MomentSpotter spotter_;
   std::map<std::pair<Moment::Kind, std::string_view>, std::vector<Watch>> watches_;
   std::size_t waiting_ = 0;
+  std::size_t waiting_for_messages_ = 0;
 };
 
 }  // namespace launchsim

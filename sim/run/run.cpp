@@ -45,17 +45,10 @@ RankActors hosting_for(const Scenario& scenario, const RunOptions& options) {
   return options.rank_actors.value_or(small ? RankActors::each : RankActors::packed);
 }
 
-bool counts_messages(const Plan& plan) {
-  const auto counts = [](const auto& planned) {
-    return planned.trigger.after && planned.trigger.after->kind == Moment::Kind::message;
-  };
-  return std::ranges::any_of(plan.faults, counts) || std::ranges::any_of(plan.commands, counts);
-}
-
 RunSettings settings_for(const Scenario& scenario, const RunOptions& options) {
   const bool small = compute_cpus(scenario.hosts()) <= most_cpus_run_exactly && !has_long_job_stream(scenario.plan());
-  Shortcuts usual = small ? Shortcuts::for_small_runs() : Shortcuts::for_large_runs();
-  usual.quiet_heartbeats = !counts_messages(scenario.plan());
+  const Shortcuts if_small = options.searching ? Shortcuts::for_searches() : Shortcuts::for_small_runs();
+  const Shortcuts usual = small ? if_small : Shortcuts::for_large_runs();
   return {scenario.plan().seed, scenario.plan().until, options.exact ? Shortcuts{} : usual};
 }
 
@@ -135,6 +128,8 @@ class Run {
     return result;
   }
 
+  bool leaves_traces() const { return backend_->leaves_traces() || scenario_.programs().any_real(); }
+
  private:
   void look_ahead() {
     if (!scenario_.plan().until || scenario_.programs().any_real()) return;
@@ -167,14 +162,19 @@ class Run {
   std::vector<std::unique_ptr<Section>> sections_;
 };
 
+// Usually never freed: the process has no further use for the memory, and taking a million ranks apart takes seconds.
+Run* current_run = nullptr;
+
 }  // namespace
 
 Json run_scenario(Scenario& scenario, const RunOptions& options) {
-  // Never freed: the process has no further use for the memory, and taking a million ranks apart takes seconds.
-  static Run* run = nullptr;
-  ensure(run == nullptr, "a process can run only one scenario");
-  run = new Run(scenario, options);
-  return run->execute();
+  ensure(can_run_scenario(), "a process can run only one scenario");
+  current_run = new Run(scenario, options);
+  Json result = current_run->execute();
+  if (options.searching && !current_run->leaves_traces()) delete std::exchange(current_run, nullptr);
+  return result;
 }
+
+bool can_run_scenario() { return current_run == nullptr; }
 
 }  // namespace launchsim

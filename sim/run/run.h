@@ -15,10 +15,14 @@ struct RunOptions {
   bool critical_path = false;             // of each command, which costs memory for each event
   EventId max_events = 10'000'000'000;    // a longer run is bad input
   std::vector<Observer*> observers;       // they hear every event
+  bool searching = false;  // one of very many runs: it takes shortcuts at any size, and clears up after itself
 };
 
 // Throws Defect if the simulator breaks one of its rules.
-// An operating-system process can call this once, since SimGrid's engine is global; see children.h for more runs.
+// SimGrid's engine is global, so an operating-system process can usually call this once; see children.h for more runs.
 Json run_scenario(Scenario& scenario, const RunOptions& options = {});
+
+// Whether this process could do a run, with the result that a fresh one would give.
+bool can_run_scenario();
 
 }  // namespace launchsim

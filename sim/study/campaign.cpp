@@ -36,11 +36,12 @@ Records run_shard(const Campaign& campaign, Shard shard, const std::filesystem::
   const std::size_t all = shard.size(campaign.title.runs);
   show_progress(done, all);
   const auto work = [&](std::size_t at) { return campaign.work(shard.run_at(done + at)); };
-  run_in_children(all - done, jobs, work, [&](std::size_t at, const Outcome& outcome) {
+  const auto take = [&](std::size_t at, const Outcome& outcome) {
     writer.append(records.lines.emplace_back(campaign.line_of(shard.run_at(done + at), outcome)));
     show_progress(records.lines.size(), all);
     return true;
-  });
+  };
+  run_in_children(all - done, jobs, work, take, campaign.reusable);
   return records;
 }
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "sim/run/outcome.h"
+#include "sim/run/worker.h"
 #include "sim/scenario/scenario.h"
 #include "sim/study/journal.h"
 
@@ -17,6 +17,7 @@ struct Campaign {
   std::function<Outcome(std::size_t run)> work;  // in a child process
   // In the parent. It throws InputError to stop the campaign.
   std::function<std::string(std::size_t run, const Outcome& outcome)> line_of;
+  Worker::Reusable reusable = nullptr;  // whether a child may do another run
 };
 
 // `settings` is whatever else decides the lines.

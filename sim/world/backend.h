@@ -38,6 +38,8 @@ class Backend {
   // Called during a turn, at that turn's time.
   virtual void start_transfer(std::uint64_t transfer, HostId from, HostId to, Bytes size, Time now) = 0;
   virtual void process_ended(const ProcessInfo& /*process*/) {}
+  // Whether a backend made after this one's end could behave otherwise than the first in its process.
+  virtual bool leaves_traces() const { return false; }
 };
 
 }  // namespace launchsim

@@ -54,6 +54,7 @@ class Kernel {
   LookAhead look_ahead;
   bool stop_asked = false;
   bool booted = false;
+  bool counting_messages = false;
   std::optional<Time> last_disturbance;
   std::set<std::string_view> model_shortcuts;
   bool ran_ahead = false;

@@ -58,6 +58,7 @@ Ending World::run(const std::function<void(Time)>& on_stop) {
 
 void World::look_ahead(LookAhead how) { kernel_->look_ahead = std::move(how); }
 void World::stop() { kernel_->stop_asked = true; }
+void World::count_messages(bool counting) { kernel_->counting_messages = counting; }
 
 std::optional<ProcessId> World::start_process(HostId host, const ProcessInfo& info, const MachineFactory& factory) {
   if (!powered(host)) return std::nullopt;
@@ -166,7 +167,7 @@ void World::record_fault(std::string_view name, std::string_view kind) {
 }
 
 std::optional<Time> World::calm_since() const {
-  if (!kernel_->settings.shortcuts.quiet_heartbeats || kernel_->fabric.interfered()) return std::nullopt;
+  if (kernel_->counting_messages || kernel_->fabric.interfered()) return std::nullopt;
   return kernel_->last_disturbance.value_or(0s);
 }
 

@@ -30,11 +30,11 @@ struct Shortcuts {
 
   // With more transfers than this under way, a host that is already sending waits until that one has ended.
   std::size_t most_flows = SIZE_MAX;
-  // Heartbeats that nothing could change may be taken as answered, once they amount to a long stretch.
-  bool quiet_heartbeats = false;
 
-  static Shortcuts for_small_runs() { return {.longest_exact_stretch = 500'000, .quiet_heartbeats = true}; }
-  static Shortcuts for_large_runs() { return {5ms, 64 << 10, true, for_small_runs().longest_exact_stretch, 256, true}; }
+  static Shortcuts for_small_runs() { return {.longest_exact_stretch = 500'000}; }
+  static Shortcuts for_large_runs() { return {5ms, 64 << 10, true, for_small_runs().longest_exact_stretch, 256}; }
+  // No lookahead, which would move a fault that waits for a moment.
+  static Shortcuts for_searches() { return {0ms, for_large_runs().small_message, true, 0}; }
 };
 
 struct RunSettings {
@@ -83,6 +83,8 @@ class World {
   void look_ahead(LookAhead how);  // from `on_stop`
   // Stops the run, or the look ahead, after the current turn. An observer may call this.
   void stop();
+  // While something counts messages, none may be skipped. An observer may call this.
+  void count_messages(bool counting);
 
   // For actions.
 

@@ -49,7 +49,7 @@ void start_paths_from_the_subject(Value& document, const fs::path& subject, cons
 
 Exhibit write_exhibit(const Subject& subject, const Trial& trial, const Signature& failure, const fs::path& folder) {
   Exhibit exhibit{path_for(failure, folder, subject.file()), failure.cause, false};
-  const Observation seen = subject.try_out(trial);
+  const Observation seen = Bench(subject, Manner::as_run).try_out(trial);
   Trial shown = trial;
   std::erase_if(shown.faults, [&seen](const Value& fault) { return !seen.fired(fault); });
   Value document = shown.document();
@@ -63,10 +63,7 @@ Exhibit write_exhibit(const Subject& subject, const Trial& trial, const Signatur
 
   const auto confirm = [&] {
     const ScenarioSource source{exhibit.path, laid_out(document)};
-    const auto work = [&] {
-      return Outcome{.text = encode(subject.observe(source, Detail::transitions, subject.hosting()))};
-    };
-    const Observation again = decode(run_in_child(work));
+    const Observation again = decode(run_in_child([&] { return subject.observe(source, Manner::as_run); }));
     return exhibit.confirmed = again.find(failure) != nullptr && again.digest == seen.digest;
   };
   // Only a scenario that names other files needs to be told where they are.

@@ -40,9 +40,9 @@ Generator::Generator(const Subject& subject, std::uint64_t seed, std::size_t run
 
 void Generator::scout(std::size_t first, std::size_t count, unsigned jobs) {
   const auto work = [&](std::size_t at) {
-    return Outcome{.text = encode(subject_.observe(trial(first + at), Detail::moments))};
+    return subject_.observe(subject_.source_of(trial(first + at)), Manner::searching, Detail::moments);
   };
-  run_in_children(count, jobs, work, [&](std::size_t at, const Outcome& outcome) {
+  const auto take = [&](std::size_t at, const Outcome& outcome) {
     Observation seen = decode(outcome);
     Trial tried = trial(first + at);
     std::erase_if(tried.faults, [&](const Value& fault) { return !seen.fired(fault); });
@@ -51,7 +51,8 @@ void Generator::scout(std::size_t first, std::size_t count, unsigned jobs) {
       if (known_.insert(key).second) leads_.push_back({first + count, tried.faults, *tried.seed, std::move(occasion)});
     }
     return true;
-  });
+  };
+  run_in_children(count, jobs, work, take, can_run_scenario);
 }
 
 Trial Generator::trial(std::size_t run) const {

@@ -43,12 +43,10 @@ Request request_in(const JournalTitle& title) {
 
 // The repeat hosts its ranks the other way, which must not show either.
 Outcome do_run(const Subject& subject, const Trial& trial, bool repeat) {
-  const auto observe = [&, source = subject.source_of(trial)](RankActors hosting) {
-    return Outcome{.text = encode(subject.observe(source, Detail::transitions, hosting))};
-  };
-  if (!repeat) return observe(RankActors::packed);
-  const Outcome other = run_in_child([&] { return observe(RankActors::each); });
-  Outcome own = observe(RankActors::packed);
+  const ScenarioSource source = subject.source_of(trial);
+  if (!repeat) return subject.observe(source, Manner::searching);
+  const Outcome other = run_in_child([&] { return subject.observe(source, Manner::searching_on_actors); });
+  Outcome own = subject.observe(source, Manner::searching);
   return own.text == other.text ? own : Outcome{Status::defect, mismatch.cause};
 }
 
@@ -94,18 +92,28 @@ class Search {
 };
 
 struct Group {
+  struct Example {
+    std::uint64_t seed;
+    std::string faults_text;
+  };
+
+  void add(std::size_t faults, Example example) {
+    constexpr std::size_t most_examples = 8;
+    ++runs;
+    examples.emplace(faults, std::move(example));
+    if (examples.size() > most_examples) examples.erase(std::prev(examples.end()));
+  }
+
   std::size_t runs = 0;
-  std::size_t faults = SIZE_MAX;  // of the first run that had the fewest
-  std::uint64_t seed = 0;
-  std::string faults_text;
+  std::multimap<std::size_t, Example> examples;  // the first runs with the fewest faults
 };
 
 Outcome shrink_and_write(const Subject& subject, const Signature& signature, const Group& group,
                          const Workplace& workplace) {
-  Trial trial = subject.untouched();
-  trial.faults = parse_json(group.faults_text, "the journal").items;
-  trial.seed = group.seed;
-  if (signature != mismatch) trial = shrink(subject, std::move(trial), signature);
+  std::vector<Trial> trials;
+  for (const auto& [faults, example] : group.examples)
+    trials.push_back({subject.untouched().base, parse_json(example.faults_text, "the journal").items, example.seed});
+  const Trial trial = signature == mismatch ? trials.front() : shrink(subject, trials, signature);
   const Exhibit exhibit = write_exhibit(subject, trial, signature, workplace.folder);
   return {.text = json_text({{"kind", signature.kind},
                              {"cause", signature.cause},
@@ -128,7 +136,8 @@ Campaign plan_search(const Request& request, const Workplace& workplace,
   const std::string fingerprint = fingerprint_of(request.source, request.options.exact ? "exact" : "");
   return {{std::string(campaign_kind), fingerprint, request.runs, preamble_of(request)},
           [search](std::size_t run) { return search->work(run); },
-          [search](std::size_t run, const Outcome& outcome) { return search->line_of(run, outcome); }};
+          [search](std::size_t run, const Outcome& outcome) { return search->line_of(run, outcome); },
+          can_run_scenario};
 }
 
 void conclude_search(const Records& records, const Workplace& workplace, const ShowProgress& show_progress,
@@ -145,11 +154,7 @@ void conclude_search(const Records& records, const Workplace& workplace, const S
     fired += faults;
     for (const Json& transition : line.at(2)) reached.insert(transition.get<std::uint32_t>());
     if (line.size() == 3) continue;
-    for (const Json& failure : line.at(3)) {
-      Group& group = groups[{failure.at(0), failure.at(1)}];
-      ++group.runs;
-      if (faults < group.faults) group = {group.runs, faults, line.at(4), line.at(5)};
-    }
+    for (const Json& failure : line.at(3)) groups[{failure.at(0), failure.at(1)}].add(faults, {line.at(4), line.at(5)});
   }
 
   result = {{"runs", records.lines.size()},

@@ -67,8 +67,8 @@ std::vector<Trial> with_plainer_values(const Trial& trial) {
 
 class Shrinker {
  public:
-  Shrinker(const Subject& subject, Trial trial, const Signature& failure)
-      : subject_(subject), best_(std::move(trial)), failure_(failure) {
+  Shrinker(const Subject& subject, Manner manner, Trial trial, const Signature& failure)
+      : subject_(subject), bench_(subject, manner), best_(std::move(trial)), failure_(failure) {
     healthy_.emplace(one_line(best_.base), true);
   }
 
@@ -83,7 +83,7 @@ class Shrinker {
 
   bool drop_a_fault() {
     if (improve(with_fewer_faults(best_))) return true;
-    return best_.faults.size() > 1 && improve(with_fewer_faults(at_fixed_times(best_, subject_.try_out(best_))));
+    return best_.faults.size() > 1 && improve(with_fewer_faults(at_fixed_times(best_, bench_.try_out(best_))));
   }
 
   bool improve(std::vector<Trial> candidates) {
@@ -94,7 +94,7 @@ class Shrinker {
 
   bool fails_alike(const Trial& trial) {
     if (tried_.size() >= most_tries() || !tried_.insert(one_line(trial.document())).second) return false;
-    const Observation seen = subject_.try_out(trial);
+    const Observation seen = bench_.try_out(trial);
     if (seen.find(failure_) == nullptr) return false;
     // A fault that never fires would fail the scenario, so none may be left behind.
     const bool dropping = trial.faults.size() < best_.faults.size();
@@ -106,12 +106,13 @@ class Shrinker {
   bool is_healthy(const Value& base) {
     const auto [known, is_new] = healthy_.emplace(one_line(base), false);
     if (!is_new) return known->second;
-    const Observation seen = subject_.try_out({base});
+    const Observation seen = bench_.try_out({base});
     return known->second = seen.commands == subject_.healthy().commands &&
                            seen.failures.size() <= subject_.healthy().failures.size();
   }
 
   const Subject& subject_;
+  Bench bench_;
   Trial best_;
   const Signature& failure_;
   std::set<std::string> tried_;
@@ -120,8 +121,14 @@ class Shrinker {
 
 }  // namespace
 
-Trial shrink(const Subject& subject, Trial trial, const Signature& failure) {
-  return Shrinker(subject, std::move(trial), failure).run();
+Trial shrink(const Subject& subject, const std::vector<Trial>& trials, const Signature& failure) {
+  Trial shrunk = Shrinker(subject, Manner::searching, trials.front(), failure).run();
+  Bench bench(subject, Manner::as_run);
+  const auto fails = [&](const Trial& trial) { return bench.try_out(trial).find(failure) != nullptr; };
+  if (fails(shrunk)) return shrunk;
+  // The search's shortcuts have decided a race the other way.
+  const auto failing = std::ranges::find_if(trials, fails);
+  return failing == trials.end() ? shrunk : Shrinker(subject, Manner::as_run, *failing, failure).run();
 }
 
 }  // namespace launchsim::study::fuzz

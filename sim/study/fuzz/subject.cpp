@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <nlohmann/json.hpp>
-#include <sys/resource.h>
+#include <sys/time.h>
 
 #include "sim/checks/finding.h"
 #include "sim/report/json_text.h"
@@ -21,11 +21,10 @@ namespace {
 
 // A model that loops without recording anything would otherwise hold up the campaign for ever.
 void limit_cpu_time(std::uint64_t most_events) {
-  constexpr rlim_t least_seconds = 60;
+  constexpr time_t least_seconds = 60;
   constexpr std::uint64_t fewest_events_a_second = 20'000;
-  const rlim_t seconds = least_seconds + most_events / fewest_events_a_second;
-  const rlimit limit{seconds, seconds};
-  setrlimit(RLIMIT_CPU, &limit);
+  const itimerval limit{.it_value = {least_seconds + static_cast<time_t>(most_events / fewest_events_a_second), 0}};
+  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
 }
 
 Observation observation_of(const Json& result) {
@@ -42,6 +41,14 @@ Observation observation_of(const Json& result) {
     if (const Json& at = fault.value()["fired_s"]; !at.is_null()) seen.fired_s[fault.key()] = at;
   }
   return seen;
+}
+
+std::string encode(const Observation& seen) {
+  Json failures = Json::array();
+  for (const auto& [signature, text] : seen.failures) failures.push_back({signature.kind, signature.cause, text});
+  Json commands = Json::array();
+  for (const auto& [name, outcome, code] : seen.commands) commands.push_back({name, outcome, code.value_or(-1)});
+  return json_text({failures, commands, seen.fired_s, seen.digest, seen.events, seen.ended_s, seen.sights});
 }
 
 }  // namespace
@@ -65,14 +72,6 @@ const Observation::Failure* Observation::find(const Signature& signature) const 
   return found == failures.end() ? nullptr : &*found;
 }
 
-std::string encode(const Observation& seen) {
-  Json failures = Json::array();
-  for (const auto& [signature, text] : seen.failures) failures.push_back({signature.kind, signature.cause, text});
-  Json commands = Json::array();
-  for (const auto& [name, outcome, code] : seen.commands) commands.push_back({name, outcome, code.value_or(-1)});
-  return json_text({failures, commands, seen.fired_s, seen.digest, seen.events, seen.ended_s, seen.sights});
-}
-
 Observation decode(const Outcome& outcome) {
   if (!outcome.completed())
     return {.failures = {{{std::string(defect_kind), without_numbers(outcome.text)}, outcome.text}}};
@@ -93,8 +92,7 @@ Subject::Subject(const ScenarioSource& source, RunOptions options)
       base_(parse_json(source.text, source.file)) {
   fill_in_params(base_, source.settings);
   for (const char* key : {"$schema", "params", "expect", "fuzz"}) remove(base_, key);
-  const Outcome outcome =
-      run_in_child([&] { return Outcome{.text = encode(observe(source, Detail::moments, hosting()))}; });
+  const Outcome outcome = run_in_child([&] { return observe(source, Manner::searching, Detail::moments); });
   if (outcome.status == Status::bad_input) throw InputError(outcome.text);
   if (!outcome.completed()) throw Defect("with no fault added: " + outcome.text);
   healthy_ = decode(outcome);
@@ -106,28 +104,34 @@ bool Subject::accepts(std::string_view finding) const {
 
 ScenarioSource Subject::source_of(const Trial& trial) const { return {file_, one_line(trial.document())}; }
 
-Observation Subject::observe(const Trial& trial, Detail detail) const {
-  return observe(source_of(trial), detail, hosting());
-}
-
-Observation Subject::observe(const ScenarioSource& source, Detail detail, RankActors hosting) const {
+Outcome Subject::observe(const ScenarioSource& source, Manner manner, Detail detail) const {
   const bool first = healthy_.events == 0;
   const std::uint64_t most_events = first ? UINT64_MAX : 2'000'000 + 200 * healthy_.events;
   if (!first) limit_cpu_time(most_events);
   Scenario scenario(source);
   Survey survey(scenario, transitions_, detail, most_events);
   RunOptions options = options_;
-  options.rank_actors = hosting;
+  options.searching = manner != Manner::as_run;
+  options.rank_actors = manner == Manner::searching_on_actors ? RankActors::each : RankActors::shared;
   options.observers = {&survey};
   Observation seen = observation_of(run_scenario(scenario, options));
   seen.sights = survey.take();
   std::erase_if(seen.sights.transitions,
                 [this](std::uint32_t row) { return std::ranges::binary_search(healthy_.sights.transitions, row); });
-  return seen;
+  return {.text = encode(seen)};
 }
 
-Observation Subject::try_out(const Trial& trial) const {
-  return decode(run_in_child([&] { return Outcome{.text = encode(observe(trial, Detail::transitions))}; }));
+Bench::Bench(const Subject& subject, Manner manner)
+    : subject_(subject),
+      worker_(
+          [&subject, manner](std::string_view text) {
+            return subject.observe({subject.file(), std::string(text)}, manner);
+          },
+          can_run_scenario) {}
+
+Observation Bench::try_out(const Trial& trial) {
+  worker_.submit(subject_.source_of(trial).text);
+  return decode(worker_.collect());
 }
 
 }  // namespace launchsim::study::fuzz

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "sim/run/outcome.h"
 #include "sim/run/run.h"
+#include "sim/run/worker.h"
 #include "sim/study/fuzz/survey.h"
 
 namespace launchsim::study::fuzz {
@@ -51,7 +51,12 @@ struct Observation {
 
 inline constexpr std::string_view defect_kind = "defect";
 
-std::string encode(const Observation& seen);
+enum class Manner : std::uint8_t {
+  searching,            // with shortcuts, and on one actor
+  searching_on_actors,  // the same events, with an actor for each node and rank
+  as_run,               // as `launchsim run` would
+};
+
 // An outcome without a result becomes a defect.
 Observation decode(const Outcome& outcome);
 
@@ -67,14 +72,10 @@ class Subject {
   Trial untouched() const { return {base_}; }
   bool accepts(std::string_view finding) const;
 
-  // These use up the process, so call them in a child.
-  Observation observe(const Trial& trial, Detail detail) const;
-  Observation observe(const ScenarioSource& source, Detail detail, RankActors hosting) const;
   ScenarioSource source_of(const Trial& trial) const;
-  RankActors hosting() const { return options_.rank_actors.value_or(RankActors::packed); }
 
-  // In a child of its own.
-  Observation try_out(const Trial& trial) const;
+  // For `decode`. It may use up the process, so call it in a child.
+  Outcome observe(const ScenarioSource& source, Manner manner, Detail detail = Detail::transitions) const;
 
  private:
   std::string file_;
@@ -83,6 +84,17 @@ class Subject {
   TransitionIndex transitions_;
   Value base_;
   Observation healthy_;
+};
+
+// Runs trials one after another in a child, which is a fresh one for each if they are `as_run`.
+class Bench {
+ public:
+  Bench(const Subject& subject, Manner manner);
+  Observation try_out(const Trial& trial);
+
+ private:
+  const Subject& subject_;
+  Worker worker_;
 };
 
 }  // namespace launchsim::study::fuzz
