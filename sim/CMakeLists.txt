@@ -24,8 +24,8 @@ target_link_libraries(launchsim PRIVATE launchsim_study launchsim_page CLI11::CL
 # A tenth faster on large runs. Only the command links it: a library should not choose its user's allocator.
 # With libc first it replaces only new and delete; its calloc would make SimGrid's unguarded stacks resident.
 if(NOT LAUNCHSIM_SANITIZE AND NOT LAUNCHSIM_LIBFUZZER)
-  
   find_library(LAUNCHSIM_MIMALLOC mimalloc REQUIRED)
+  target_compile_definitions(launchsim PRIVATE LAUNCHSIM_WITH_MIMALLOC)
   target_link_options(launchsim PRIVATE LINKER:--push-state,--no-as-needed,-lc,${LAUNCHSIM_MIMALLOC},--pop-state)
 endif()
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.json)

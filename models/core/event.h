@@ -171,6 +171,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
   virtual void observe(const Event& event) = 0;
+  // Most events are reads. One that says no here is spared them.
+  virtual bool needs_reads() const { return true; }
 };
 
 }  // namespace launchsim

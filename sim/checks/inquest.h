@@ -15,6 +15,7 @@ class Inquest final : public Observer {
   // A run that is not `bounded` by `until` is stopped if it never settles.
   Inquest(World& world, const Catalog& catalog, bool bounded);
   void observe(const Event& event) override;
+  bool needs_reads() const override { return false; }
 
   // When the run stops, once the rest of the result is written. `commands` has each command's process, in the order of
   // their ids; none if it never started.

@@ -21,6 +21,7 @@ class Invariants final : public Observer {
  public:
   Invariants();
   void observe(const Event& event) override;
+  bool needs_reads() const override { return false; }
 
  private:
   std::vector<std::unique_ptr<Observer>> checks_;

@@ -4,6 +4,7 @@
 
 #include "sim/cli/arguments.h"
 #include "sim/cli/examples.h"
+#include "sim/cli/huge_pages.h"
 #include "sim/cli/progress.h"
 #include "sim/formats/files.h"
 #include "sim/report/account.h"
@@ -27,6 +28,7 @@ Status explain(ExplainArguments& arguments) {
   {
     RunProgress progress;
     arguments.options.observers = {&consequences, &progress};
+    use_huge_pages_if_large(scenario);
     result = run_scenario(scenario, arguments.options);
   }
   consequences.write(result["explanation"]);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/subcommands.h"
+#include "sim/formats/files.h"
 #include "sim/run/provenance.h"
 
 namespace launchsim::cli {
@@ -69,6 +70,15 @@ Status dispatch_and_flush(int argc, char** argv) {
   }
 }
 
+void leave_no_drafts_on(int signal) {
+  const auto before = std::signal(signal, [](int caught) {
+    remove_drafts();
+    std::signal(caught, SIG_DFL);
+    std::raise(caught);
+  });
+  if (before == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
+}
+
 }  // namespace
 }  // namespace launchsim::cli
 
@@ -76,6 +86,7 @@ int main(int argc, char** argv) {
   using namespace launchsim;
   // These would end the tool without a word. Unlike SIG_IGN, a handler is not passed on to programs that it starts.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) cli::leave_no_drafts_on(signal);
   const Outcome outcome = outcome_of([&] { return Outcome{cli::dispatch_and_flush(argc, argv)}; });
   if (!outcome.text.empty()) std::fputs(fmt::format("launchsim: {}\n", outcome.text).c_str(), stderr);
   std::fflush(stdout);

@@ -31,10 +31,10 @@ void note_over_progress(std::string_view text) {
 }
 
 void RunProgress::observe(const Event& event) {
-  constexpr EventId events_between_looks = 16384;
+  constexpr EventId events_between_looks = 4096;
   if (std::holds_alternative<fact::Started>(event.fact) && event.process->role == Role::rank) ++ranks_started_;
   if (std::holds_alternative<fact::Exited>(event.fact) && event.process->role == Role::rank) ++ranks_ended_;
-  if (event.id % events_between_looks != 0 || !line_.due()) return;
+  if (++events_heard_ % events_between_looks != 0 || !line_.due()) return;
   line_.show(fmt::format("{:.3f}s simulated, {} ranks started, {} ended, {} events", to_seconds(event.time),
                          ranks_started_, ranks_ended_, event.id));
 }

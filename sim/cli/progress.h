@@ -32,9 +32,11 @@ void note_over_progress(std::string_view text);
 class RunProgress final : public Observer {
  public:
   void observe(const Event& event) override;
+  bool needs_reads() const override { return false; }
 
  private:
   ProgressLine line_;
+  std::uint64_t events_heard_ = 0;
   std::uint64_t ranks_started_ = 0;
   std::uint64_t ranks_ended_ = 0;
 };

@@ -5,6 +5,7 @@
 #include "sim/cli/arguments.h"
 #include "sim/cli/colour.h"
 #include "sim/cli/examples.h"
+#include "sim/cli/huge_pages.h"
 #include "sim/cli/one_line.h"
 #include "sim/cli/run_files.h"
 #include "sim/formats/hostlist.h"
@@ -45,6 +46,7 @@ void read_source(RunArguments& arguments) {
 Status run_one(RunArguments& arguments) {
   read_source(arguments);
   Scenario scenario(arguments.source);
+  use_huge_pages_if_large(scenario);
   const Json result = run_into_files(scenario, arguments.source, arguments.options, arguments.paths);
   fmt::print("{}", arguments.json ? json_text(result, 2) + '\n' : coloured(account_of(result)));
   return status_of(result);

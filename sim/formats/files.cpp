@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <memory>
@@ -13,6 +14,29 @@
 #include "models/core/text.h"
 
 namespace launchsim {
+namespace {
+
+// A fixed table, so that a signal handler can read it. A forked child inherits it, but not the files.
+struct Draft {
+  std::atomic<const char*> path;
+  pid_t owner;
+};
+std::array<Draft, 16> drafts{};
+
+void replace_draft(const char* listed, const char* path) {
+  auto* const found = std::ranges::find_if(drafts, [listed](const Draft& draft) { return draft.path == listed; });
+  if (found == drafts.end()) return;
+  found->owner = getpid();
+  found->path = path;
+}
+
+}  // namespace
+
+void remove_drafts() {
+  for (const Draft& draft : drafts) {
+    if (draft.path != nullptr && draft.owner == getpid()) unlink(draft.path);
+  }
+}
 
 std::string read_text_file(const std::filesystem::path& path, Bytes limit) {
   const auto refuse = [&](std::string_view why) {
@@ -59,11 +83,13 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   if (regular || absent) draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
   stream_ = draft_.empty() ? std::fopen(path_.c_str(), "wbe") : std::fopen(draft_.c_str(), "wbxe");
   check(stream_ != nullptr);
+  if (!draft_.empty()) replace_draft(nullptr, draft_.c_str());
 }
 
 OutputFile::~OutputFile() {
   if (stream_ != nullptr) std::fclose(stream_);
   if (!draft_.empty()) std::remove(draft_.c_str());
+  replace_draft(draft_.c_str(), nullptr);
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -73,6 +99,7 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
   check(std::fclose(std::exchange(stream_, nullptr)) == 0);
   if (!draft_.empty()) check(std::rename(draft_.c_str(), path_.c_str()) == 0);
+  replace_draft(draft_.c_str(), nullptr);
   draft_.clear();
 }
 

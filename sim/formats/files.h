@@ -39,6 +39,9 @@ class OutputFile {
   std::FILE* stream_ = nullptr;
 };
 
+// For a signal handler: removes what this process has not yet committed.
+void remove_drafts();
+
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 // For use before long work. It leaves the file as it is, and does not open a device or pipe.
 void require_writable(const std::filesystem::path& path);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <exception>
 #include <unordered_map>
 #include <utility>
@@ -28,12 +29,17 @@ constexpr unsigned director_stack_kib = 8192;  // it builds the result
 constexpr unsigned actor_stack_kib = sanitized ? 1024 : 128;
 // A guard page costs two of Linux's 65,530 memory mappings.
 constexpr std::size_t most_guarded_actors = 25000;
-// Beyond this, neighbouring hosts share an actor.
-constexpr std::size_t most_node_actors = 16384;
+
+// In a large cluster neighbouring hosts share an actor, since each switch to a seldom-used one misses the cache.
+std::size_t hosts_per_actor(const Cluster& cluster) {
+  constexpr std::size_t most_hosts_with_own_actors = 4096;
+  constexpr std::size_t actors_beyond_that = 64;
+  return cluster.hosts.size() <= most_hosts_with_own_actors ? 1 : cluster.hosts.size() / actors_beyond_that;
+}
 
 std::size_t most_actors(const Cluster& cluster, RankActors rank_actors) {
   if (rank_actors == RankActors::shared) return 1;
-  std::size_t actors = std::min(cluster.hosts.size(), most_node_actors);
+  std::size_t actors = cluster.hosts.size() / hosts_per_actor(cluster);
   for (const Hardware& host : cluster.hosts) actors += rank_actors == RankActors::each ? host.cpus : 0;
   return actors;
 }
@@ -48,7 +54,11 @@ std::unique_ptr<sg::Engine> make_engine(std::size_t actors) {
   // Settings outlive their Engine, and the network model cannot be chosen twice.
   static bool configured = false;
   int count = configured ? 1 : arguments.size() - 1;
+  // SimGrid would turn an interrupt into status 1.
+  struct sigaction on_interrupt {};
+  sigaction(SIGINT, nullptr, &on_interrupt);
   auto engine = std::make_unique<sg::Engine>(&count, arguments.data());
+  sigaction(SIGINT, &on_interrupt, nullptr);
   if (!std::exchange(configured, true)) {
     // The default model multiplies latency by 13 and caps bandwidth, to mimic MPI over wide-area TCP.
     sg::Engine::set_config("network/model:CM02");
@@ -70,7 +80,7 @@ class SimGridBackend final : public Backend {
         platform_(cluster),
         from_file_(cluster.network.topology == Topology::platform),
         rank_actors_(rank_actors),
-        hosts_per_actor_(cluster.hosts.size() / most_node_actors + 1),
+        hosts_per_actor_(hosts_per_actor(cluster)),
         node_seats_(cluster.hosts.size() / hosts_per_actor_ + 1) {}
 
   void run(Schedule& schedule) override {
@@ -151,21 +161,22 @@ class SimGridBackend final : public Backend {
 
   // Returns true once it has passed the turn on, and false if the run is over.
   bool take_turns(const Seat& mine) {
-    while (const std::optional<Turn> turn = schedule_->next_turn()) {
-      if (!flows_.advance_to(turn->at, *schedule_)) continue;
-      if (turn->seat == Turn::Seat::director && director_.get() != &mine) {
+    while (true) {
+      const Turn turn = schedule_->next_turn();
+      if (turn.seat == Turn::Seat::nobody) return false;
+      if (!flows_.advance_to(turn.at, *schedule_)) continue;
+      if (turn.seat == Turn::Seat::director && director_.get() != &mine) {
         director_->bell->release();
         return true;
       }
-      if (turn->seat == Turn::Seat::process && rank_actors_ != RankActors::shared) {
-        if (SeatPtr& seat = seat_of(*turn->process); seat.get() != &mine) {
-          call(seat, turn->process->name, turn->process->host, actor_stack_kib);
+      if (turn.seat == Turn::Seat::process && rank_actors_ != RankActors::shared) {
+        if (SeatPtr& seat = seat_of(*turn.process); seat.get() != &mine) {
+          call(seat, turn.process->name, turn.process->host, actor_stack_kib);
           return true;
         }
       }
       schedule_->take_turn();
     }
-    return false;
   }
 
   std::unique_ptr<sg::Engine> engine_;

@@ -99,6 +99,8 @@ class CommandLog final : public Section {
  public:
   explicit CommandLog(const Scenario& scenario) : scenario_(scenario), records_(scenario.plan().commands.size()) {}
 
+  bool needs_reads() const override { return false; }
+
   void observe(const Event& event) override {
     if (event.process == nullptr || event.process->command == CommandId::none) return;
     records_[index_of(event.process->command) - 1].observe(event, scenario_.hosts());

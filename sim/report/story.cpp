@@ -19,6 +19,8 @@ class Story final : public Section {
     for (const PlannedFault& fault : scenario.plan().faults) summaries_[fault.name] = fault.summary;
   }
 
+  bool needs_reads() const override { return false; }
+
   void observe(const Event& event) override {
     if (!event.milestone) return;
     std::visit(Overloaded{

@@ -13,6 +13,7 @@ class Director final : public Observer {
  public:
   Director(const Plan& plan, World& world);
   void observe(const Event& event) override { cues_.observe(event); }
+  bool needs_reads() const override { return false; }
 
   // In the order of their ids; none until started.
   std::span<const ProcessId> commands() const { return commands_; }

@@ -1,44 +1,41 @@
 #include "sim/world/agenda.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
+
+#include "models/core/errors.h"
 
 namespace launchsim {
 namespace {
 
-template <class Entry>
-void push_entry(std::vector<Entry>& heap, const Entry& entry) {
-  heap.push_back(entry);
-  std::push_heap(heap.begin(), heap.end());
-}
-
-template <class Entry>
-void pop_entry(std::vector<Entry>& heap) {
-  std::pop_heap(heap.begin(), heap.end());
+template <class Heap>
+void pop_earliest(Heap& heap) {
+  std::pop_heap(heap.begin(), heap.end(), std::greater{});
   heap.pop_back();
 }
 
 }  // namespace
 
-Agenda::Slot Agenda::store(Work&& work) {
-  Slot slot = free_;
-  if (slot != no_slot) {
-    free_ = cell(slot).next;
-  } else {
-    slot = cell_count_++;
-    if (slot % cells_per_block == 0) blocks_.emplace_back(cells_per_block);
-  }
-  cell(slot).work = std::move(work);
-  return slot;
+Agenda::Slot Agenda::add_cell() {
+  if (cell_count_ > index_mask) throw InputError("the run has more than 2^28 things pending at once");
+  if (cell_count_ % cells_per_block == 0) blocks_.emplace_back(cells_per_block);
+  return cell_count_++;
 }
 
 TimerId Agenda::schedule(Lane lane, Time at, Slot slot) {
+  if (++sequence_ >> (64 - index_bits) != 0) throw InputError("the run has more than 2^36 steps");
   Cell& stored = cell(slot);
-  stored.sequence = ++sequence_;
+  stored.sequence = sequence_;
   if (!stored.work.lineage.idle) ++active_;
-  auto& heap = lanes_[lane].heap;
-  push_entry(heap, {at, sequence_, slot});
-  if (lane != open_ && heap.front().sequence == sequence_) list(lane);
+  const Key order = static_cast<Key>(at.count()) << 64 | sequence_ << index_bits;
+  Heap& heap = lanes_[lane];
+  // As std::push_heap, which would first store the key and wait to load it again.
+  std::size_t hole = heap.size();
+  heap.emplace_back();
+  for (; hole > 0 && order < heap[(hole - 1) / 2]; hole = (hole - 1) / 2) heap[hole] = heap[(hole - 1) / 2];
+  heap[hole] = order | slot;
+  if (lane != open_ && hole == 0) listed_.lower(lane, order | lane);
   return TimerId{std::uint64_t{stored.generation} << 32 | slot};
 }
 
@@ -56,39 +53,38 @@ void Agenda::cancel(TimerId timer) {
 
 void Agenda::release(Slot slot) {
   Cell& stored = cell(slot);
-  stored.work.input = input::Start{};
+  stored.work.input.emplace<input::Start>();
   ++stored.generation;
   stored.next = std::exchange(free_, slot);
 }
 
-std::optional<Agenda::Head> Agenda::peek(Time run_ahead_until) {
+void Agenda::peek(Time run_ahead_until, Head& head) {
   for (bool resumed = true;; resumed = false) {
     if (open_ != no_lane && drop_cancelled(lanes_[open_])) {
-      const Entry& first = lanes_[open_].heap.front();
-      const bool ahead = !listed_.empty() && first < listed_.front();
-      if (!ahead || (resumed && first.at <= run_ahead_until && work(first.index).rank_local)) {
-        return Head{first.at, first.index, open_, ahead};
+      const Key first = lanes_[open_].front();
+      Work& next = work(index_in(first));
+      const bool ahead = listed_.least() < first;
+      if (!ahead || (resumed && time_in(first) <= run_ahead_until && next.rank_local)) {
+        head = {time_in(first), &next, index_in(first), open_, ahead};
+        return;
       }
-      list(open_);
+      listed_.lower(open_, first - index_in(first) + open_);
     }
-    open_ = no_lane;
-    if (listed_.empty()) return std::nullopt;
-    const Entry earliest = listed_.front();
-    pop_entry(listed_);
-    if (lanes_[earliest.index].listed == earliest.sequence) {
-      open_ = earliest.index;
-      lanes_[open_].listed = 0;
-    }
+    if (listed_.least() == no_key) break;
+    open_ = index_in(listed_.least());
+    listed_.withdraw(open_);
   }
+  open_ = no_lane;
+  head = {};
 }
 
 void Agenda::take() {
-  auto& heap = lanes_[open_].heap;
-  unschedule(cell(heap.front().index));
-  pop_entry(heap);
+  Heap& heap = lanes_[open_];
+  unschedule(cell(index_in(heap.front())));
+  pop_earliest(heap);
   if (heap.empty()) return;
   // In a large run the next cell has long since left the cache.
-  const Cell& next = cell(heap.front().index);
+  const Cell& next = cell(index_in(heap.front()));
   __builtin_prefetch(&next.work);
   __builtin_prefetch(&next.sequence);
 }
@@ -118,18 +114,10 @@ void Agenda::unschedule(Cell& cell) {
   if (!cell.work.lineage.idle) --active_;
 }
 
-void Agenda::list(Lane lane) {
-  const Entry& first = lanes_[lane].heap.front();
-  lanes_[lane].listed = first.sequence;
-  push_entry(listed_, {first.at, first.sequence, lane});
-}
-
 // Says whether any work is left.
-bool Agenda::drop_cancelled(LaneQueue& lane) {
-  while (!lane.heap.empty() && cell(lane.heap.front().index).sequence != lane.heap.front().sequence) {
-    pop_entry(lane.heap);
-  }
-  return !lane.heap.empty();
+bool Agenda::drop_cancelled(Heap& heap) {
+  while (!heap.empty() && cell(index_in(heap.front())).sequence != sequence_in(heap.front())) pop_earliest(heap);
+  return !heap.empty();
 }
 
 }  // namespace launchsim

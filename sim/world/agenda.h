@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
+#include "sim/world/tournament.h"
 #include "sim/world/work.h"
 
 namespace launchsim {
@@ -24,22 +24,35 @@ class Agenda {
   };
 
   struct Head {
-    Time at;
-    Slot slot;
-    Lane lane;
-    bool ahead;  // other lanes have earlier work
+    Time at{};
+    Work* work = nullptr;  // null if nothing is scheduled
+    Slot slot = no_slot;
+    Lane lane = 0;
+    bool ahead = false;  // other lanes have earlier work
   };
 
-  explicit Agenda(std::size_t lanes) : lanes_(lanes) {}
+  explicit Agenda(std::size_t lanes) : lanes_(lanes), listed_(lanes) {}
 
-  Slot store(Work&& work);
+  // Built in place, since moving an Input is a large part of what an event costs.
+  template <class Kind>
+  Slot store(Kind&& input, const Lineage& lineage, ProcessId target = ProcessId::none, bool rank_local = false) {
+    const Slot slot = free_ != no_slot ? std::exchange(free_, cell(free_).next) : add_cell();
+    Work& stored = work(slot);
+    stored.input.template emplace<std::decay_t<Kind>>(std::forward<Kind>(input));
+    stored.lineage = lineage;
+    stored.target = target;
+    stored.rank_local = rank_local;
+    return slot;
+  }
   TimerId schedule(Lane lane, Time at, Slot slot);
   void cancel(TimerId timer);
   Work& work(Slot slot) { return cell(slot).work; }
+  // The work is being done, so it can no longer be cancelled. It stays in place until it is released.
+  void begin(Slot slot) { ++cell(slot).generation; }
   void release(Slot slot);
 
   // The earliest work, or rank-local work of the lane last taken from if it is due by `run_ahead_until`.
-  std::optional<Head> peek(Time run_ahead_until);
+  void peek(Time run_ahead_until, Head& head);
   // Unschedules what peek has just returned. Its slot stays until it is released or put in an inbox.
   void take();
 
@@ -49,7 +62,7 @@ class Agenda {
 
   std::size_t active() const { return active_; }  // scheduled work that is not idle
   bool any_active(const std::function<bool(const Work&)>& holds) const;
-  Time earliest_in(Lane lane) const { return lanes_[lane].heap.empty() ? never : lanes_[lane].heap.front().at; }
+  Time earliest_in(Lane lane) const { return lanes_[lane].empty() ? never : time_in(lanes_[lane].front()); }
 
  private:
   struct Cell {
@@ -58,31 +71,33 @@ class Agenda {
     Slot next = no_slot;         // in an inbox or the free list
     std::uint32_t generation = 1;
   };
-  struct Entry {
-    Time at;
-    std::uint64_t sequence;
-    std::uint32_t index;  // a slot in a lane's heap, and a lane in the heap of lanes
-    // Reversed, so that the standard heap has the earliest on top.
-    bool operator<(const Entry& other) const { return at != other.at ? at > other.at : sequence > other.sequence; }
-  };
-  struct LaneQueue {
-    std::vector<Entry> heap;
-    std::uint64_t listed = 0;  // the sequence under which it stands in the heap of lanes
-  };
+  // Time, sequence and an index as one number, which compares without branches. The index is a slot in a lane's heap,
+  // and a lane in the tournament.
+  __extension__ using Key = unsigned __int128;
+  using Heap = std::vector<Key>;
+  static constexpr Key no_key = ~Key{0};
+  static constexpr int index_bits = 28;
+  static constexpr std::uint32_t index_mask = (1U << index_bits) - 1;
+
+  static Time time_in(Key key) { return Time(static_cast<Time::rep>(key >> 64)); }
+  static std::uint64_t sequence_in(Key key) { return static_cast<std::uint64_t>(key) >> index_bits; }
+  static std::uint32_t index_in(Key key) { return static_cast<std::uint32_t>(key) & index_mask; }
+
   static constexpr Lane no_lane = UINT32_MAX;
   static constexpr Slot cells_per_block = 1024;
 
   Cell& cell(Slot slot) { return blocks_[slot / cells_per_block][slot % cells_per_block]; }
   void unschedule(Cell& cell);
-  void list(Lane lane);
-  bool drop_cancelled(LaneQueue& lane);
+  Slot add_cell();
+
+  bool drop_cancelled(Heap& heap);
 
   std::vector<std::vector<Cell>> blocks_;  // so that cells never move
   Slot cell_count_ = 0;
   Slot free_ = no_slot;
-  std::vector<LaneQueue> lanes_;
-  std::vector<Entry> listed_;
-  Lane open_ = no_lane;  // being worked on, and so not listed
+  std::vector<Heap> lanes_;
+  Tournament<Key, no_key> listed_;  // of each lane's earliest key
+  Lane open_ = no_lane;             // being worked on, and so not listed
   std::uint64_t sequence_ = 0;
   std::size_t active_ = 0;
 };

@@ -15,17 +15,17 @@ struct Route {
 
 // The next piece of work, and who should do it.
 struct Turn {
-  enum class Seat : std::uint8_t { anyone, director, process };
-  Time at;
-  Seat seat;
-  const ProcessInfo* process;
+  enum class Seat : std::uint8_t { nobody, anyone, director, process };
+  Time at{};
+  Seat seat = Seat::nobody;
+  const ProcessInfo* process = nullptr;
 };
 
 class Schedule {
  public:
   virtual ~Schedule() = default;
-  // Nothing once the run is over. The backend may report transfers that end before `at`, and must then ask again.
-  virtual std::optional<Turn> next_turn() = 0;
+  // Nobody's once the run is over. The backend may report transfers that end before `at`, and must then ask again.
+  virtual Turn next_turn() = 0;
   virtual void take_turn() = 0;
   virtual void transfer_ended(std::uint64_t transfer, Time at) = 0;
 };

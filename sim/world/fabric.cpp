@@ -111,7 +111,7 @@ void Fabric::transfer_ended(std::uint64_t transfer, Time at) {
   auto ended = transfers_.extract(transfer);
   Transfer& done = ended.mapped();
   if (!done.lineage.idle) --active_transfers_;
-  timeline_.post(done.to, at, {input::Chore{std::move(done.arrive)}, done.lineage});
+  timeline_.post(done.to, at, input::Chore{std::move(done.arrive)}, done.lineage);
 
   Sender& sender = senders_[done.from];
   if (sender.queue.empty()) {
@@ -121,7 +121,7 @@ void Fabric::transfer_ended(std::uint64_t transfer, Time at) {
   }
   const std::uint64_t next = sender.queue.front();
   sender.queue.pop_front();
-  timeline_.post(done.from, at, {input::Chore{[this, next] { start_flow(next); }}, transfers_.at(next).lineage});
+  timeline_.post(done.from, at, input::Chore{[this, next] { start_flow(next); }}, transfers_.at(next).lineage);
 }
 
 }  // namespace launchsim

@@ -13,7 +13,7 @@ Kernel::Kernel(const Cluster& machines, Backend& runner, const RunSettings& run_
       settings(run_settings),
       timeline(cluster.hosts.size()),
       fabric(cluster, timeline, backend, settings.shortcuts),
-      tcp(timeline, fabric, cluster.network.tcp_retries2),
+      tcp(cluster, timeline, fabric),
       hosts_(cluster.hosts.size()),
       processes_(1) {
   for (std::size_t i = 0; i < hosts_.size(); ++i) {
@@ -49,21 +49,14 @@ ProcessId Kernel::spawn(HostId host_id, Process* parent, ProcessInfo info, const
   timeline.mark_active();
   const Lineage started = timeline.record_branch(&process.info, fact::Started{});
   timeline.agenda.push_back(process.inbox,
-                            timeline.agenda.store({input::Start{}, started, info.id, info.role == Role::rank}));
+                            timeline.agenda.store(input::Start{}, started, info.id, info.role == Role::rank));
   schedule_inbox(process);
   return info.id;
 }
 
-void Kernel::pass(const Process& from, ProcessId to, Input input) {
-  const Process* receiver = find(to);
-  if (receiver == nullptr) return;
-  const bool rank_local = from.info.role == Role::rank || receiver->info.role == Role::rank;
-  timeline.post(receiver->info.host, timeline.now + local_hop, {std::move(input), timeline.lineage, to, rank_local});
-}
-
 void Kernel::signal(Process& process, Signal signal) {
   if (process.unkillable && process.free_at > timeline.now) {
-    timeline.post(process.info.host, process.free_at, {input::Signalled{signal}, timeline.lineage, process.info.id});
+    timeline.post(process.info.host, process.free_at, input::Signalled{signal}, timeline.lineage, process.info.id);
     return;
   }
   timeline.mark_active();
@@ -73,8 +66,8 @@ void Kernel::signal(Process& process, Signal signal) {
     process.stopped = true;
     return;
   }
-  const Agenda::Slot slot = timeline.agenda.store(
-      {input::Signalled{signal}, timeline.lineage, process.info.id, process.info.role == Role::rank});
+  const Agenda::Slot slot = timeline.agenda.store(input::Signalled{signal}, timeline.lineage, process.info.id,
+                                                  process.info.role == Role::rank);
   // A process that is continued takes its pending signals before anything else.
   if (process.stopped && process.started) {
     timeline.agenda.push_front(process.inbox, slot);
@@ -139,9 +132,8 @@ void Kernel::perform(Agenda::Slot slot, Time at) {
   timeline.lineage = work.lineage;
 
   if (auto* chore = std::get_if<input::Chore>(&work.input)) {
-    const Callback callback = std::move(chore->callback);
+    chore->callback();
     agenda.release(slot);
-    callback();
   } else if (target == nullptr) {
     agenda.release(slot);
   } else if (const auto* signalled = std::get_if<input::Signalled>(&work.input)) {
@@ -162,20 +154,20 @@ void Kernel::perform(Agenda::Slot slot, Time at) {
 
 void Kernel::run(Process& process, Agenda::Slot slot) {
   Work& stored = timeline.agenda.work(slot);
-  Input input = std::move(stored.input);
   timeline.lineage = stored.lineage;
-  timeline.agenda.release(slot);
+  timeline.agenda.begin(slot);
   if (!timeline.lineage.idle) timeline.mark_active();
   process.unkillable = false;
-  process.handle(input);
+  process.handle(stored.input);
+  timeline.agenda.release(slot);
   process.free_at = timeline.now;
   process.exiting ? end(process, process.exit_status) : schedule_inbox(process);
 }
 
 void Kernel::schedule_inbox(Process& process) {
   if (process.inbox.empty() || process.stopped || std::exchange(process.inbox_scheduled, true)) return;
-  timeline.post(process.info.host, std::max(process.free_at, timeline.now),
-                {input::NextInInbox{}, {}, process.info.id, timeline.agenda.work(process.inbox.first).rank_local});
+  timeline.post(process.info.host, std::max(process.free_at, timeline.now), input::NextInInbox{}, Lineage{},
+                process.info.id, timeline.agenda.work(process.inbox.first).rank_local);
 }
 
 }  // namespace launchsim

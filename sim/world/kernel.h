@@ -34,7 +34,14 @@ class Kernel {
   std::vector<Process*> processes_on(HostId id) const;  // oldest first
 
   ProcessId spawn(HostId host, Process* parent, ProcessInfo info, const MachineFactory& factory);
-  void pass(const Process& from, ProcessId to, Input input);
+  template <class Kind>
+  void pass(const Process& from, ProcessId to, Kind&& input) {
+    const Process* receiver = find(to);
+    if (receiver == nullptr) return;
+    const bool rank_local = from.info.role == Role::rank || receiver->info.role == Role::rank;
+    timeline.post(receiver->info.host, timeline.now + local_hop, std::forward<Kind>(input), timeline.lineage, to,
+                  rank_local);
+  }
   void signal(Process& process, Signal signal);
   void end(Process& process, WaitStatus status, bool lost_with_host = false);
 

@@ -83,8 +83,8 @@ TimerId Process::set_timer(Duration delay, input::Timer timer, bool idle) {
   if (exiting) return TimerId::none;
   Timeline& timeline = kernel_.timeline;
   const Lineage lineage{timeline.lineage.cause, timeline.lineage.origin, idle};
-  return timeline.post(info.host, timeline.now + std::max(delay, 0ns),
-                       {std::move(timer), lineage, info.id, info.role == Role::rank});
+  return timeline.post(info.host, timeline.now + std::max(delay, 0ns), std::move(timer), lineage, info.id,
+                       info.role == Role::rank);
 }
 
 void Process::cancel(TimerId timer) { kernel_.timeline.agenda.cancel(timer); }
@@ -122,13 +122,14 @@ ProcessId Process::spawn(const ProcessInfo& child, const MachineFactory& factory
   return exiting ? ProcessId::none : kernel_.spawn(info.host, this, child, factory);
 }
 
+template <class Kind>
+void Process::pass(ProcessId to, Kind&& input) {
+  if (!exiting) kernel_.pass(*this, to, std::forward<Kind>(input));
+}
+
 void Process::write(ProcessId to, std::string bytes) { pass(to, input::Written{info.id, std::move(bytes)}); }
 void Process::tell(ProcessId to, Message message) { pass(to, input::Told{info.id, std::move(message)}); }
 void Process::signal(ProcessId to, Signal signal) { pass(to, input::Signalled{signal}); }
-
-void Process::pass(ProcessId to, Input input) {
-  if (!exiting) kernel_.pass(*this, to, std::move(input));
-}
 
 bool Process::alive(ProcessId process) const { return kernel_.find(process) != nullptr; }
 

@@ -64,7 +64,8 @@ class Process final : public Context {
  private:
   TimerId set_timer(Duration delay, input::Timer timer, bool idle);
   bool loses_heartbeats(Socket socket);
-  void pass(ProcessId to, Input input);
+  template <class Kind>
+  void pass(ProcessId to, Kind&& input);
 
   std::uint32_t draws_ = 0;
   Kernel& kernel_;

@@ -10,9 +10,9 @@ constexpr Time longest_run = 24h * 365 * 50;
 
 }  // namespace
 
-std::optional<Turn> RunLoop::next_turn() {
-  if (stage_ == Stage::over) return std::nullopt;
-  head_ = kernel_.timeline.agenda.peek(run_ahead_limit());
+Turn RunLoop::next_turn() {
+  if (stage_ == Stage::over) return {};
+  kernel_.timeline.agenda.peek(run_ahead_limit(), head_);
 
   if (stage_ == Stage::probing) return turn_past_the_stop();
 
@@ -25,10 +25,10 @@ std::optional<Turn> RunLoop::next_turn() {
   }
   if ((!until || kernel_.settings.shortcuts.skip_idle_ending) && at_rest()) {
     ending_ = {until.value_or(kernel_.timeline.last_activity), true};
-    kernel_.skipped_idle_ending = until && head_ && head_->at <= *until;
+    kernel_.skipped_idle_ending = until && head_.work != nullptr && head_.at <= *until;
     return Turn{floor_, Turn::Seat::director, nullptr};
   }
-  if (!head_ || head_->at > last_moment) {
+  if (head_.work == nullptr || head_.at > last_moment) {
     ending_ = {last_moment, false};
     return Turn{last_moment, Turn::Seat::director, nullptr};
   }
@@ -36,7 +36,7 @@ std::optional<Turn> RunLoop::next_turn() {
   return turn_for_head();
 }
 
-std::optional<Turn> RunLoop::turn_past_the_stop() {
+Turn RunLoop::turn_past_the_stop() {
   const bool stirred = active_at_stop_ || kernel_.timeline.last_activity > activity_at_stop_;
   const bool rests = at_rest();
   const bool seen_enough = kernel_.look_ahead.turns == 0 || kernel_.stop_asked;
@@ -47,19 +47,19 @@ std::optional<Turn> RunLoop::turn_past_the_stop() {
   ending_.at_rest = !stirred;
   ending_.rests_later = rests && stirred;
   stage_ = Stage::over;
-  return std::nullopt;
+  return {};
 }
 
 void RunLoop::take_turn() {
   if (std::exchange(stop_next_, false)) return stop();
-  if (!head_) return;
-  if (head_->ahead) {
+  if (head_.work == nullptr) return;
+  if (head_.ahead) {
     kernel_.ran_ahead = true;
   } else {
-    floor_ = head_->at;
+    floor_ = head_.at;
   }
   kernel_.timeline.agenda.take();
-  kernel_.perform(head_->slot, head_->at);
+  kernel_.perform(head_.slot, head_.at);
 }
 
 void RunLoop::stop() {
@@ -78,7 +78,7 @@ bool RunLoop::anything_active() const {
 
 bool RunLoop::at_rest() {
   if (anything_active()) return false;
-  if (!head_) return !kernel_.fabric.transfers_in_flight();
+  if (head_.work == nullptr) return !kernel_.fabric.transfers_in_flight();
   const Time last_activity = kernel_.timeline.last_activity;
   if (std::exchange(patience_from_, last_activity) != last_activity) {
     patient_until_ = last_activity;
@@ -86,7 +86,7 @@ bool RunLoop::at_rest() {
       patient_until_ = std::max(patient_until_, last_activity + patience(kernel_.last_disturbance.has_value()));
     }
   }
-  return head_->at > patient_until_;
+  return head_.at > patient_until_;
 }
 
 Time RunLoop::run_ahead_limit() const {
@@ -99,10 +99,10 @@ Time RunLoop::run_ahead_limit() const {
 
 Turn RunLoop::turn_for_head() const {
   // Only transfers are left, and the backend reports the first of them before this time comes.
-  if (!head_) return {longest_run, Turn::Seat::anyone, nullptr};
-  const Time at = head_->ahead ? floor_ : head_->at;
-  if (head_->lane == kernel_.timeline.director_lane) return {at, Turn::Seat::director, nullptr};
-  const Process* runner = kernel_.runner_of(kernel_.timeline.agenda.work(head_->slot), head_->at);
+  if (head_.work == nullptr) return {longest_run, Turn::Seat::anyone, nullptr};
+  const Time at = head_.ahead ? floor_ : head_.at;
+  if (head_.lane == kernel_.timeline.director_lane) return {at, Turn::Seat::director, nullptr};
+  const Process* runner = kernel_.runner_of(*head_.work, head_.at);
   return runner != nullptr ? Turn{at, Turn::Seat::process, &runner->info} : Turn{at, Turn::Seat::anyone, nullptr};
 }
 

@@ -9,7 +9,7 @@ class RunLoop final : public Schedule {
  public:
   RunLoop(Kernel& kernel, const std::function<void(Time)>& on_stop) : kernel_(kernel), on_stop_(on_stop) {}
 
-  std::optional<Turn> next_turn() override;
+  Turn next_turn() override;
   void take_turn() override;
   void transfer_ended(std::uint64_t transfer, Time at) override { kernel_.fabric.transfer_ended(transfer, at); }
 
@@ -23,12 +23,12 @@ class RunLoop final : public Schedule {
   Time run_ahead_limit() const;
   Turn turn_for_head() const;
   void stop();
-  std::optional<Turn> turn_past_the_stop();
+  Turn turn_past_the_stop();
 
   Kernel& kernel_;
   const std::function<void(Time)>& on_stop_;
   Stage stage_ = Stage::running;
-  std::optional<Agenda::Head> head_;
+  Agenda::Head head_;
   bool stop_next_ = false;
   Time floor_{};  // no host is behind this
   Time patience_from_{-1};

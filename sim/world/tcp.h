@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <boost/container/flat_map.hpp>
+
 #include "sim/world/fabric.h"
 
 namespace launchsim {
@@ -20,7 +22,11 @@ class Tcp {
     HostId peer;
   };
 
-  Tcp(Timeline& timeline, Fabric& fabric, int retries) : timeline_(timeline), fabric_(fabric), retries_(retries) {}
+  Tcp(const Cluster& cluster, Timeline& timeline, Fabric& fabric)
+      : timeline_(timeline),
+        fabric_(fabric),
+        retries_(cluster.network.tcp_retries2),
+        listeners_(cluster.hosts.size()) {}
 
   std::optional<Port> listen(const ProcessInfo& process, Port port, SocketHandler& handler);
   Socket connect(const ProcessInfo& process, Address to, SocketHandler& handler, Duration timeout);
@@ -92,7 +98,12 @@ class Tcp {
   const Side* find(Socket socket) const;
   void open(const Side& side, HostId host, ProcessId process, SocketHandler& handler);
   void release(End& end);
-  void notify(const End& end, Input input);
+  Holdings& holdings_of(ProcessId process);
+  template <class Kind>
+  void notify(const End& end, Kind&& input) {
+    if (end.socket != Socket::none)
+      timeline_.post(end.host, timeline_.now, std::forward<Kind>(input), timeline_.lineage, end.process);
+  }
   void fail(const Side& side, SocketError error);
   bool exists(const End& end) const { return fabric_.link(end.host).incarnation == end.incarnation; }
   bool reachable(const Side& side) const;  // both ways
@@ -118,8 +129,8 @@ class Tcp {
   int retries_;
   std::vector<Descriptor> descriptors_;
   std::vector<std::uint32_t> free_descriptors_;
-  std::unordered_map<std::uint64_t, Listener> listeners_;  // by host and port
-  std::unordered_map<ProcessId, Holdings> holdings_;
+  std::vector<boost::container::flat_map<Port, Listener>> listeners_;  // by host
+  std::vector<std::unique_ptr<Holdings>> holdings_;                    // by process
   std::unordered_map<HostId, std::uint32_t> ports_given_;
   std::unordered_map<std::uint64_t, Time> confirmed_;           // when a connect last worked, by the two hosts
   std::unordered_map<std::uint64_t, Time> resolving_;           // by the two hosts

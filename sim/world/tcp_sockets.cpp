@@ -17,10 +17,10 @@ constexpr int syn_retries = 6;                   // net.ipv4.tcp_syn_retries
 
 std::optional<Port> Tcp::listen(const ProcessInfo& process, Port port, SocketHandler& handler) {
   if (port == Port::any) port = Port{first_ephemeral_port + ports_given_[process.host]++};
-  if (!listeners_.try_emplace(key(index_of(process.host), index_of(port)), Listener{process.id, &handler}).second) {
+  if (!listeners_[index_of(process.host)].try_emplace(port, Listener{process.id, &handler}).second) {
     return std::nullopt;
   }
-  holdings_[process.id].ports.push_back(port);
+  holdings_of(process.id).ports.push_back(port);
   return port;
 }
 
@@ -68,8 +68,8 @@ void Tcp::try_handshake(const Side& side, Port port, Time deadline, Time unresol
                            [=, this] { try_handshake(side, port, deadline, unresolved_at); });
   }
 
-  const auto listener = listeners_.find(key(index_of(to), index_of(port)));
-  if (listener == listeners_.end()) return fail(side, SocketError::refused);
+  const auto listener = listeners_[index_of(to)].find(port);
+  if (listener == listeners_[index_of(to)].end()) return fail(side, SocketError::refused);
   confirmed_[key(index_of(near.host), index_of(to))] = timeline_.now;
   open(side.opposite(), to, listener->second.process, *listener->second.handler);
   notify(near, input::Connected{near.socket});
@@ -115,11 +115,17 @@ std::optional<Tcp::Owner> Tcp::owner(Socket socket) const {
 void Tcp::mark_read(Socket socket) { --find(socket)->near().unread; }
 
 void Tcp::process_ended(const ProcessInfo& process) {
-  const auto found = holdings_.find(process.id);
-  if (found == holdings_.end()) return;
-  for (const Port port : found->second.ports) listeners_.erase(key(index_of(process.host), index_of(port)));
-  while (!found->second.sockets.empty()) close(found->second.sockets.back());
-  holdings_.erase(found);
+  const Holdings& held = holdings_of(process.id);
+  for (const Port port : held.ports) listeners_[index_of(process.host)].erase(port);
+  while (!held.sockets.empty()) close(held.sockets.back());
+  holdings_[index_of(process.id)].reset();
+}
+
+Tcp::Holdings& Tcp::holdings_of(ProcessId process) {
+  if (holdings_.size() <= index_of(process)) holdings_.resize(index_of(process) + 1);
+  std::unique_ptr<Holdings>& held = holdings_[index_of(process)];
+  if (!held) held = std::make_unique<Holdings>();
+  return *held;
 }
 
 const Tcp::Side* Tcp::find(Socket socket) const {
@@ -144,7 +150,7 @@ void Tcp::open(const Side& side, HostId host, ProcessId process, SocketHandler& 
   end.handler = &handler;
   end.socket = Socket{key(descriptor.generation, index)};
   end.last_heard = timeline_.now;
-  auto& sockets = holdings_[process].sockets;
+  auto& sockets = holdings_of(process).sockets;
   descriptor.side = side;
   descriptor.position = static_cast<std::uint32_t>(sockets.size());
   sockets.push_back(end.socket);
@@ -153,7 +159,7 @@ void Tcp::open(const Side& side, HostId host, ProcessId process, SocketHandler& 
 void Tcp::release(End& end) {
   const auto index = static_cast<std::uint32_t>(end.socket);
   Descriptor& descriptor = descriptors_[index];
-  auto& sockets = holdings_[end.process].sockets;
+  auto& sockets = holdings_of(end.process).sockets;
   descriptors_[static_cast<std::uint32_t>(sockets.back())].position = descriptor.position;
   sockets[descriptor.position] = sockets.back();
   sockets.pop_back();
@@ -161,11 +167,6 @@ void Tcp::release(End& end) {
   ++descriptor.generation;
   descriptor.side = {};
   free_descriptors_.push_back(index);
-}
-
-void Tcp::notify(const End& end, Input input) {
-  if (end.socket == Socket::none) return;
-  timeline_.post(end.host, timeline_.now, {std::move(input), timeline_.lineage, end.process});
 }
 
 void Tcp::fail(const Side& side, SocketError error) {

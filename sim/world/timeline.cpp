@@ -16,12 +16,23 @@ bool is_milestone(const ProcessInfo* process, const Fact& fact) {
 
 }  // namespace
 
+void Timeline::observe(Observer& observer) {
+  observers_.push_back(&observer);
+  if (observer.needs_reads()) observers_of_reads_.push_back(&observer);
+}
+
+void Timeline::dismiss_observers() {
+  observers_.clear();
+  observers_of_reads_.clear();
+}
+
 void Timeline::record(const ProcessInfo* process, const Fact& fact) {
   const Event event{++last_event_, lineage.cause, lineage.origin, is_milestone(process, fact), now, process, fact};
   lineage.cause = event.id;
   if (event.milestone) lineage.origin = event.id;
   if (event.milestone || std::holds_alternative<fact::Transition>(fact)) mark_active();
-  for (Observer* observer : observers_) observer->observe(event);
+  for (Observer* observer : std::holds_alternative<fact::Read>(fact) ? observers_of_reads_ : observers_)
+    observer->observe(event);
 }
 
 Lineage Timeline::record_branch(const ProcessInfo* process, const Fact& fact) {

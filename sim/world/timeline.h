@@ -11,20 +11,21 @@ class Timeline {
  public:
   explicit Timeline(std::size_t hosts) : agenda(hosts + 1), director_lane(static_cast<Agenda::Lane>(hosts)) {}
 
-  void observe(Observer& observer) { observers_.push_back(&observer); }
-  void dismiss_observers() { observers_.clear(); }
+  void observe(Observer& observer);
+  void dismiss_observers();
 
   // Later effects of the current work have this event as their cause.
   void record(const ProcessInfo* process, const Fact& fact);
   // The same for an effect that leads somewhere else, such as a send: only what is given the result descends from it.
   Lineage record_branch(const ProcessInfo* process, const Fact& fact);
 
-  // Work that is never due is dropped.
-  TimerId post(Agenda::Lane lane, Time at, Work&& work) {
-    return at >= never ? TimerId::none : agenda.schedule(lane, at, agenda.store(std::move(work)));
+  // `work` is as for Agenda::store. Work that is never due is dropped.
+  template <class Lane, class... Parts>
+  TimerId post(Lane lane, Time at, Parts&&... work) {
+    if (at >= never) return TimerId::none;
+    return agenda.schedule(static_cast<Agenda::Lane>(lane), at, agenda.store(std::forward<Parts>(work)...));
   }
-  TimerId post(HostId host, Time at, Work&& work) { return post(static_cast<Agenda::Lane>(host), at, std::move(work)); }
-  void chore(HostId host, Time at, Callback callback) { post(host, at, {input::Chore{std::move(callback)}, lineage}); }
+  void chore(HostId host, Time at, Callback callback) { post(host, at, input::Chore{std::move(callback)}, lineage); }
 
   // The current work is more than idle housekeeping.
   void mark_active() {
@@ -40,6 +41,7 @@ class Timeline {
 
  private:
   std::vector<Observer*> observers_;
+  std::vector<Observer*> observers_of_reads_;
   EventId last_event_ = 0;
 };
 

@@ -38,7 +38,7 @@ void World::at(Time time, Callback action) {
   Timeline& timeline = kernel_->timeline;
   const Lineage lineage{timeline.lineage.cause, timeline.lineage.origin, false};
   const auto schedule = [&timeline, lineage](Time when, Callback callback) {
-    timeline.post(timeline.director_lane, when, {input::Chore{std::move(callback)}, lineage});
+    timeline.post(timeline.director_lane, when, input::Chore{std::move(callback)}, lineage);
   };
   if (kernel_->booted) return schedule(std::max(time, timeline.now), std::move(action));
   kernel_->after_boot.emplace_back([schedule, time, action = std::move(action)] { schedule(time, action); });
@@ -47,10 +47,11 @@ void World::at(Time time, Callback action) {
 Ending World::run(const std::function<void(Time)>& on_stop) {
   // One chore spawns each daemon and the next turn starts it, so the actions wait for two rounds.
   Timeline& timeline = kernel_->timeline;
-  timeline.post(timeline.director_lane, 0s, {input::Chore{[this] {
+  timeline.post(timeline.director_lane, 0s, input::Chore{[this] {
                   kernel_->booted = true;
                   for (const Callback& schedule : std::exchange(kernel_->after_boot, {})) schedule();
-                }}});
+                }},
+                Lineage{});
   RunLoop loop(*kernel_, on_stop);
   kernel_->backend.run(loop);
   return loop.ending();
@@ -153,7 +154,7 @@ void World::tell(ProcessId process, Message message) {
   if (found == nullptr) return;
   implicate(found->host);
   Timeline& timeline = kernel_->timeline;
-  timeline.post(found->host, now(), {input::Told{ProcessId::none, std::move(message)}, timeline.lineage, process});
+  timeline.post(found->host, now(), input::Told{ProcessId::none, std::move(message)}, timeline.lineage, process);
 }
 
 void World::implicate(HostId host) {

@@ -15,7 +15,7 @@ class PlainBackend final : public Backend {
 
   void run(Schedule& schedule) override {
     schedule_ = &schedule;
-    while (schedule.next_turn()) schedule.take_turn();
+    while (schedule.next_turn().seat != Turn::Seat::nobody) schedule.take_turn();
   }
   Route route(HostId /*from*/, HostId /*to*/) override { return route_; }
   void start_transfer(std::uint64_t transfer, HostId /*from*/, HostId /*to*/, Bytes size, Time now) override {

@@ -10,46 +10,47 @@ Line::Line(Dialect dialect, std::string_view body) : unread_(body) {
   if (block && body.ends_with(block_end)) unread_.remove_suffix(block_end.size());
   if (!block && !body.starts_with("cmd=")) return;
   unread_.remove_prefix(block ? block_start.size() : 4);
-  command_ = take_value(dialect, block);
+  if (std::string_view command; take_value(dialect, block, command)) command_ = command;
 
   while (command_ && !unread_.empty()) {
     const std::string_view before = unread_;
-    const auto equals = static_cast<std::size_t>(std::find(before.begin(), before.end(), '=') - before.begin());
-    if (equals == before.size()) return;
+    const std::size_t equals = before.find('=');
+    if (equals == std::string_view::npos) return;
     unread_.remove_prefix(equals + 1);
-    const Field value = take_value(dialect, block);
-    if (!value) {
-      unread_ = before;
-      return;
-    }
-    pairs_.push_back({before.substr(0, equals), *value});
+    Pair& pair = pairs_.emplace_back();
+    pair.name = {before.data(), equals};
+    if (take_value(dialect, block, pair.value)) continue;
+    pairs_.pop_back();
+    unread_ = before;
+    return;
   }
 }
 
-Field Line::take_value(Dialect dialect, bool block) {
+inline bool Line::take_value(Dialect dialect, bool block, std::string_view& value) {
   std::size_t end = unread_.find(dialect.version == Version::pmi2 ? ';' : '\n');
   if (dialect.version == Version::pmi1 && !block) end = std::min(end, unread_.substr(0, end).find(' '));
-  if (end == std::string_view::npos) return std::nullopt;
+  if (end == std::string_view::npos) return false;
   if (dialect.version == Version::pmi2 && dialect.doubles_semicolons && unread_.substr(end).starts_with(";;")) {
-    return take_escaped_value();
+    return take_escaped_value(value);
   }
-  const std::string_view value = unread_.substr(0, end);
+  value = {unread_.data(), end};
   unread_.remove_prefix(end + 1);
-  return value;
+  return true;
 }
 
-Field Line::take_escaped_value() {
+bool Line::take_escaped_value(std::string_view& value) {
   // Room for all that is left, so that earlier views stay valid.
   if (unescaped_.empty()) unescaped_.reserve(unread_.size());
   const std::size_t start = unescaped_.size();
   for (std::size_t i = 0; i < unread_.size(); ++i) {
     if (unread_[i] == ';' && (++i == unread_.size() || unread_[i] != ';')) {
       unread_.remove_prefix(i);
-      return std::string_view(unescaped_).substr(start);
+      value = std::string_view(unescaped_).substr(start);
+      return true;
     }
     unescaped_ += unread_[i];
   }
-  return std::nullopt;
+  return false;
 }
 
 Field Line::find(std::string_view name) const {

@@ -44,8 +44,8 @@ class Line {
   std::string_view unread() const { return unread_; }
 
  private:
-  Field take_value(Dialect dialect, bool block);
-  Field take_escaped_value();
+  bool take_value(Dialect dialect, bool block, std::string_view& value);
+  bool take_escaped_value(std::string_view& value);
 
   Field command_;
   Pairs pairs_;

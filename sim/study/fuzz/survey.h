@@ -61,6 +61,7 @@ class Survey final : public Observer {
       : scenario_(scenario), index_(index), detail_(detail), most_events_(most_events) {}
 
   void observe(const Event& event) override;
+  bool needs_reads() const override { return false; }
   Sights take();
 
  private:
