@@ -78,8 +78,13 @@ class Shrinker {
   }
 
  private:
-  // A run that breaks the simulator may do so only after using up its whole budget.
-  std::size_t most_tries() const { return failure_.kind == defect_kind ? 40 : 300; }
+  // Some failures show only after a very long run, and one that breaks the simulator does not say how long it was.
+  bool out_of_budget() const {
+    constexpr std::size_t least_tries = 8;
+    const std::size_t most_tries = failure_.kind == defect_kind ? 40 : 300;
+    const bool long_runs = tried_.size() >= least_tries && events_ > 100'000 + 100 * subject_.healthy().events;
+    return long_runs || tried_.size() >= most_tries;
+  }
 
   bool drop_a_fault() {
     if (improve(with_fewer_faults(best_))) return true;
@@ -93,8 +98,9 @@ class Shrinker {
   }
 
   bool fails_alike(const Trial& trial) {
-    if (tried_.size() >= most_tries() || !tried_.insert(one_line(trial.document())).second) return false;
+    if (out_of_budget() || !tried_.insert(one_line(trial.document())).second) return false;
     const Observation seen = bench_.try_out(trial);
+    events_ += seen.events;
     if (seen.find(failure_) == nullptr) return false;
     // A fault that never fires would fail the scenario, so none may be left behind.
     const bool dropping = trial.faults.size() < best_.faults.size();
@@ -116,6 +122,7 @@ class Shrinker {
   Trial best_;
   const Signature& failure_;
   std::set<std::string> tried_;
+  std::uint64_t events_ = 0;
   std::map<std::string, bool> healthy_;
 };
 
