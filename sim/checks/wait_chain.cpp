@@ -128,7 +128,8 @@ class WaitGraph {
       found.push_back(place(*process, "waiting for " + wait.what));
       pending_.push_back({found.back(), process->host, std::move(wait)});
     }
-    if (found.empty()) found = {place(*process, "waiting for nothing")};
+    if (found.empty())
+      found = {place(*process, world_.slowed(process->host) ? "too slow to answer in time" : "waiting for nothing")};
     return found;
   }
 
@@ -159,6 +160,9 @@ class WaitGraph {
     for (const HostId host : waiter.wait.hosts) {
       const auto obstacle = obstacle_between(waiter.host, host);
       obstacle ? link({*obstacle}) : link(reach(waiter.wait.peer, host));
+      // With no process to wait for there, the wait itself is what a fault on that host explains.
+      EventId& fault = positions_[waiter.position].fault;
+      if (!obstacle && waiter.wait.peer.empty()) fault = std::max(fault, world_.last_fault_on(host));
     }
   }
 

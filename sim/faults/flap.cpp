@@ -7,7 +7,9 @@ namespace {
 class Flap final : public PathFault {
   struct Flapping final : PathInterference {
     Flapping(const Flap& flap, const World& in) : PathInterference(flap.path()), fault(flap), world(in) {}
-    bool blocks() const override { return (world.now() - began) % (fault.down_ + fault.up_) < fault.down_; }
+    bool blocks() const override { return (world.now() - began) % period() < fault.down_; }
+
+    Duration period() const override { return fault.down_ + fault.up_; }
 
     const Flap& fault;
     const World& world;

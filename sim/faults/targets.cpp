@@ -132,11 +132,13 @@ void stand_in_the_way(const Stage& stage, Operation operation, const HostChoice&
                       Mishap mishap, std::string_view subject) {
   const auto over = std::make_shared<bool>(false);
   lasting.afterwards(stage, [over] { *over = true; });
-  stage.world.add_mishap_rule([=, &hosts, fire = stage.fire](Operation tried, HostId host, std::string_view on) {
+  stage.world.add_mishap_rule([=, &hosts, &world = stage.world, fire = stage.fire, first = true](
+                                  Operation tried, HostId host, std::string_view on) mutable {
     if (*over || tried != operation || !hosts.contains(host) || (!subject.empty() && on != subject)) {
       return std::optional<Mishap>();
     }
     fire();
+    if (std::exchange(first, false) && mishap.kind == Mishap::Kind::hang) world.implicate(host);
     return std::optional(mishap);
   });
 }

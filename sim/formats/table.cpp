@@ -12,9 +12,8 @@
 namespace launchsim {
 namespace {
 
-std::vector<std::string> split_cells(std::string_view line, char separator) {
-  // sacct quotes nothing, so a quotation mark in its output is data.
-  boost::escaped_list_separator<char> syntax("", std::string(1, separator), separator == '|' ? "" : "\"");
+std::vector<std::string> split_cells(std::string_view line, char separator, bool quoted) {
+  boost::escaped_list_separator<char> syntax("", std::string(1, separator), quoted ? "\"" : "");
   std::vector<std::string> cells;
   for (const std::string& cell : boost::tokenizer<decltype(syntax), std::string_view::iterator>(line, syntax)) {
     cells.emplace_back(trimmed(cell));
@@ -30,7 +29,9 @@ Table::Table(const std::filesystem::path& path, std::string_view landmark)
   while (const auto line = line_ < most_title_lines ? next_line() : std::nullopt) {
     separator_ = std::ranges::max(std::string_view(",;|\t"), {},
                                   [&](char candidate) { return std::ranges::count(*line, candidate); });
-    header_ = {line_, split_cells(*line, separator_)};
+    // sacct quotes nothing, so a quotation mark in its output is data, unless a spreadsheet has saved it again.
+    quoted_ = separator_ != '|' || line->find('"') != std::string_view::npos;
+    header_ = {line_, split_cells(*line, separator_, quoted_)};
     if (find(landmark)) return;
   }
   Place{.file = file_}.fail(fmt::format("there is no header line with a column '{}'", landmark));
@@ -61,7 +62,7 @@ std::optional<std::string_view> Table::next_line() {
 
 std::optional<TableRow> Table::next_row() {
   while (const auto line = next_line()) {
-    TableRow row{line_, split_cells(*line, separator_)};
+    TableRow row{line_, split_cells(*line, separator_, quoted_)};
     if (!std::ranges::all_of(row.cells, &std::string::empty) && row.cells != header()) return row;
   }
   return std::nullopt;

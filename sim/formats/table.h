@@ -43,6 +43,7 @@ class Table {
   std::size_t offset_ = 0;
   std::size_t line_ = 0;
   char separator_ = ',';
+  bool quoted_ = true;
   TableRow header_{};
 };
 

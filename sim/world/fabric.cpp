@@ -19,6 +19,12 @@ void Fabric::remove(const Interference& interference) {
   std::erase_if(interferences_, [&](const Standing& each) { return each.interference.get() == &interference; });
 }
 
+Duration Fabric::longest_period() const {
+  Duration longest{};
+  for (const Standing& each : interferences_) longest = std::max(longest, each.interference->period());
+  return longest;
+}
+
 const Fabric::Standing* Fabric::blocker(HostId from, HostId to) const {
   for (const Standing& each : interferences_) {
     if (each.interference->blocks() && each.interference->covers(from, to)) return &each;

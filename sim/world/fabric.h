@@ -43,6 +43,7 @@ class Fabric {
   void add(std::shared_ptr<Interference> interference);
   void remove(const Interference& interference);
   bool interfered() const { return !interferences_.empty(); }
+  Duration longest_period() const;
   bool loses(const Frame& frame) { return interfered() && any_agrees(frame, &Interference::loses); }
   bool swallows(const Frame& frame) { return interfered() && any_agrees(frame, &Interference::swallows); }
   Duration delay_of(const Frame& frame) { return interfered() ? total_delay(frame) : 0ns; }

@@ -19,6 +19,8 @@ class Interference {
   virtual bool covers(HostId from, HostId to) const = 0;
   // Nothing gets through at present.
   virtual bool blocks() const { return false; }
+  // After which `blocks` repeats itself, if it changes at all.
+  virtual Duration period() const { return {}; }
   // This frame is lost, and TCP will try again.
   virtual bool loses(const Frame& /*frame*/) { return false; }
   // This message vanishes above TCP, so that the connection carries on without it.

@@ -85,6 +85,8 @@ bool RunLoop::at_rest() {
     for (const auto& patience : kernel_.patience) {
       patient_until_ = std::max(patient_until_, last_activity + patience(kernel_.last_disturbance.has_value()));
     }
+    // A link that flaps slowly has yet to show both of its states.
+    patient_until_ += std::min(kernel_.fabric.longest_period(), longest_run);
   }
   return head_.at > patient_until_;
 }

@@ -174,6 +174,9 @@ std::optional<Time> World::calm_since() const {
 
 bool World::powered(HostId host) const { return kernel_->fabric.link(host).powered; }
 bool World::cut(HostId host) const { return kernel_->fabric.link(host).cut; }
+bool World::slowed(HostId host) const {
+  return kernel_->host(host).cpu_speed < cluster().hosts[index_of(host)].cpu_speed;
+}
 bool World::reachable(HostId from, HostId to) const { return kernel_->fabric.reachable(from, to); }
 EventId World::last_fault_on(HostId host) const { return kernel_->fabric.link(host).last_fault; }
 

@@ -115,6 +115,7 @@ class World {
   std::optional<Time> calm_since() const;
   bool powered(HostId host) const;
   bool cut(HostId host) const;
+  bool slowed(HostId host) const;
   bool reachable(HostId from, HostId to) const;
   EventId last_fault_on(HostId host) const;  // 0 if there has been none
   // Whether anything but housekeeping is pending that was set in motion before that event.

@@ -41,7 +41,8 @@ class Ssh final : public Machine, private SocketHandler {
 
   std::vector<Wait> waits() const override {
     const RemoteCommand& command = exec_->command;
-    if (!logged_in_ || !command.host) return {{.what = "a login that never completes"}};
+    if (!command.host) return {};
+    if (!logged_in_) return {{.what = "a login that never completes", .hosts = {*command.host}}};
     return {{.what = "its remote command to end", .peer = command.info.name, .hosts = {*command.host}}};
   }
 
