@@ -67,6 +67,8 @@ Json fault_of(std::string_view option, std::size_t number) {
     (key == "count" && fault.contains("after") ? fault["after"] : fault)[key] =
         value.is_discarded() ? Json(text) : value;
   }
+  const bool ends_ranks = kind == "exit" || kind == "abort" || kind == "out_of_memory";
+  if (ends_ranks || (kind == "signal" && !fault.contains("process"))) fault.emplace("command", "job");
   return fault;
 }
 

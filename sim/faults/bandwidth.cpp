@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "sim/faults/kinds.h"
 #include "sim/faults/path.h"

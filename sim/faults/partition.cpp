@@ -12,6 +12,7 @@ class Partition final : public PathFault {
   struct Wall final : PathInterference {
     using PathInterference::PathInterference;
     bool blocks() const override { return true; }
+    bool is_split() const override { return !path().has_peers(); }
   };
 
   std::shared_ptr<Interference> interference(const Stage& /*stage*/) const override {

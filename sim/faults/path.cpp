@@ -38,12 +38,13 @@ void PathFault::apply(const Stage& stage) const {
 }
 
 double FrameDraws::next(const Frame& frame) {
-  auto stream = streams_.find({frame.from, frame.to});
+  const std::uint64_t pair = index_of(frame.from) << 32 | index_of(frame.to);
+  auto stream = streams_.find(pair);
   if (stream == streams_.end()) {
     const auto& hosts = world_.cluster().hosts;
     const std::string name =
         fmt::format("{} {} {}", fault_, hosts[index_of(frame.from)].name, hosts[index_of(frame.to)].name);
-    stream = streams_.emplace(std::pair(frame.from, frame.to), RandomStream(world_.seed(), name)).first;
+    stream = streams_.emplace(pair, RandomStream(world_.seed(), name)).first;
   }
   return stream->second.next();
 }

@@ -1,7 +1,7 @@
 // What the faults of the network share: which traffic they strike, and for how long.
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
 #include "sim/faults/targets.h"
 #include "sim/world/random.h"
@@ -19,6 +19,7 @@ class Path {
 
   bool covers(HostId from, HostId to) const;
   const HostChoice& hosts() const { return hosts_; }
+  bool has_peers() const { return peers_.given(); }
 
  private:
   enum class Direction : std::uint8_t { both, out, in };
@@ -35,6 +36,9 @@ class PathInterference : public Interference {
  public:
   explicit PathInterference(const Path& path) : path_(path) {}
   bool covers(HostId from, HostId to) const final { return path_.covers(from, to); }
+
+ protected:
+  const Path& path() const { return path_; }
 
  private:
   const Path& path_;
@@ -66,7 +70,7 @@ class FrameDraws {
  private:
   const World& world_;
   std::string_view fault_;
-  std::map<std::pair<HostId, HostId>, RandomStream> streams_;
+  std::unordered_map<std::uint64_t, RandomStream> streams_;  // by the two hosts
 };
 
 }  // namespace launchsim::faults

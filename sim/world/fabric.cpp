@@ -19,6 +19,10 @@ void Fabric::remove(const Interference& interference) {
   std::erase_if(interferences_, [&](const Standing& each) { return each.interference.get() == &interference; });
 }
 
+bool Fabric::only_split() const {
+  return std::ranges::all_of(interferences_, [](const Standing& each) { return each.interference->is_split(); });
+}
+
 Duration Fabric::longest_period() const {
   Duration longest{};
   for (const Standing& each : interferences_) longest = std::max(longest, each.interference->period());

@@ -43,6 +43,7 @@ class Fabric {
   void add(std::shared_ptr<Interference> interference);
   void remove(const Interference& interference);
   bool interfered() const { return !interferences_.empty(); }
+  bool only_split() const;  // or not interfered with at all
   Duration longest_period() const;
   bool loses(const Frame& frame) { return interfered() && any_agrees(frame, &Interference::loses); }
   bool swallows(const Frame& frame) { return interfered() && any_agrees(frame, &Interference::swallows); }

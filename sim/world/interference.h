@@ -19,6 +19,8 @@ class Interference {
   virtual bool covers(HostId from, HostId to) const = 0;
   // Nothing gets through at present.
   virtual bool blocks() const { return false; }
+  // It parts the hosts into two sides for as long as it stands, and does nothing within either.
+  virtual bool is_split() const { return false; }
   // After which `blocks` repeats itself, if it changes at all.
   virtual Duration period() const { return {}; }
   // This frame is lost, and TCP will try again.

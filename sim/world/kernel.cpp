@@ -116,6 +116,13 @@ void Kernel::leave_host(Process& process) {
   processes.pop_back();
 }
 
+Duration Kernel::longest_patience() const {
+  Duration longest{};
+  for (const auto& each : patience) longest = std::max(longest, each(last_disturbance.has_value()));
+  // A link that flaps slowly has yet to show both of its states.
+  return longest + std::min<Duration>(fabric.longest_period(), 24h * 365);
+}
+
 Process* Kernel::runner_of(const Work& work, Time at) const {
   Process* process = find(work.target);
   if (process == nullptr || process->stopped || process->free_at > at) return nullptr;

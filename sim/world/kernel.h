@@ -45,6 +45,8 @@ class Kernel {
   void signal(Process& process, Signal signal);
   void end(Process& process, WaitStatus status, bool lost_with_host = false);
 
+  Duration longest_patience() const;
+
   // The process that would run if this work were done at that time, if any.
   Process* runner_of(const Work& work, Time at) const;
   void perform(Agenda::Slot slot, Time at);

@@ -81,12 +81,7 @@ bool RunLoop::at_rest() {
   if (head_.work == nullptr) return !kernel_.fabric.transfers_in_flight();
   const Time last_activity = kernel_.timeline.last_activity;
   if (std::exchange(patience_from_, last_activity) != last_activity) {
-    patient_until_ = last_activity;
-    for (const auto& patience : kernel_.patience) {
-      patient_until_ = std::max(patient_until_, last_activity + patience(kernel_.last_disturbance.has_value()));
-    }
-    // A link that flaps slowly has yet to show both of its states.
-    patient_until_ += std::min(kernel_.fabric.longest_period(), longest_run);
+    patient_until_ = last_activity + kernel_.longest_patience();
   }
   return head_.at > patient_until_;
 }

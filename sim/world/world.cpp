@@ -168,10 +168,11 @@ void World::record_fault(std::string_view name, std::string_view kind) {
 }
 
 std::optional<Time> World::calm_since() const {
-  if (kernel_->counting_messages || kernel_->fabric.interfered()) return std::nullopt;
+  if (kernel_->counting_messages || !kernel_->fabric.only_split()) return std::nullopt;
   return kernel_->last_disturbance.value_or(0s);
 }
 
+Duration World::patience() const { return kernel_->longest_patience(); }
 bool World::powered(HostId host) const { return kernel_->fabric.link(host).powered; }
 bool World::cut(HostId host) const { return kernel_->fabric.link(host).cut; }
 bool World::slowed(HostId host) const {

@@ -113,6 +113,7 @@ class World {
 
   // When a fault or a daemon's end last changed anything. Nothing if heartbeats may not be skipped now.
   std::optional<Time> calm_since() const;
+  Duration patience() const;  // the longest, as things stand
   bool powered(HostId host) const;
   bool cut(HostId host) const;
   bool slowed(HostId host) const;

@@ -51,13 +51,25 @@ class ShortcutTest(CommandTest):
     def test_a_fault_among_quiet_heartbeats(self):
         draw = random.Random(2)
         for fault in [{"kind": "power_off"}, {"kind": "cut", "duration": "10min"},
-                      {"kind": "signal", "signal": "KILL", "process": "slurmstepd"}]:
+                      {"kind": "partition"}, {"kind": "signal", "signal": "KILL", "process": "slurmstepd"}]:
             with self.subTest(fault):
                 self.assertIn("quiet_heartbeats", self.compare(
                     cluster={"nodes": [{"names": "n[1-100]"}]}, slurm={"lines": ["ReturnToService=2"]},
                     commands=[{"name": "job", "run": "sbatch -N10 --wrap='srun sleep 50000'"}], until="17h",
                     faults=[{"name": "fault", "hosts": f"n{draw.randrange(1, 11)}", **fault,
                              "at": draw.uniform(45000, 49000)}]))
+
+    def test_a_fault_among_repeated_kills(self):
+        draw = random.Random(3)
+        for fault in [{"kind": "slow_host", "factor": 2}, {"kind": "power_off"},
+                      {"kind": "signal", "signal": "KILL", "process": "slurmstepd"}]:
+            with self.subTest(fault):
+                self.assertIn("pruned_kills", self.compare(
+                    cluster={"nodes": [{"names": "n[1-560]"}]}, programs={"app": ["pmi_init", "sleep 1h"]},
+                    commands=[{"name": "job", "run": "srun --mpi=pmix -N560 app"}], until="20min",
+                    faults=[{"name": "abort", "kind": "abort", "command": "job", "ranks": "7", "at": "5s"},
+                            {"name": "fault", "hosts": f"n{draw.randrange(1, 561)}", **fault,
+                             "at": draw.uniform(6.1, 6.2)}]))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,9 @@
 
 namespace launchsim::slurm {
 
+// What a call to one node counts for towards a shortcut. It is weighted, since each also wakes an actor.
+inline constexpr std::uint64_t inputs_per_call = 25;
+
 // `done` is called once the answers have been applied. Signals that go unanswered are sent again a minute later.
 void send_to_nodes(Controller& ctld, std::vector<HostId> hosts, msg::Body request, Callback done = {});
 

@@ -81,8 +81,7 @@ class PingRounds : public std::enable_shared_from_this<PingRounds> {
   }
 
   bool is_quiet(const std::vector<NodeIndex>& nodes) {
-    constexpr std::uint64_t inputs_per_ping = 25;  // weighted, since each also wakes an actor
-    inputs_ += nodes.size() * inputs_per_ping;
+    inputs_ += nodes.size() * inputs_per_call;
     const auto calm_since = ctld_.site.calm_since();
     const auto has_answered = [&](NodeIndex index) {
       const Node& node = ctld_.records->nodes[index];

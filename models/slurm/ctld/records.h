@@ -87,6 +87,8 @@ struct Step {
   std::vector<std::uint32_t> cpus;  // by node; empty if it overlaps other steps
   Address srun;
   Countdown unfinished;
+  std::uint64_t kills = 0;  // for the shortcut pruned_kills
+  Time killed_everywhere{};
 };
 
 // A job's hold on its nodes.

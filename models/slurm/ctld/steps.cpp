@@ -7,6 +7,7 @@
 #include "models/slurm/ctld/agent.h"
 #include "models/slurm/ctld/usage.h"
 #include "models/slurm/placement/task_layout.h"
+#include "models/slurm/rpc/route.h"
 
 namespace launchsim::slurm {
 namespace {
@@ -149,6 +150,23 @@ void wake_waiting_sruns(Controller& ctld, Job& job) {
   job.waiting_sruns.erase(job.waiting_sruns.begin(), end);
 }
 
+// When a plugin fails, every node asks for the step to be killed, and slurmctld tells every node each time. As a
+// shortcut, a kill that closely follows another stops at the first forwarders, which costs slurmctld the same.
+std::vector<HostId> targets_of_kill(Controller& ctld, Step& step) {
+  const std::vector<HostId>& hosts = step.layout->hosts();
+  const auto calm_since = ctld.site.calm_since();
+  const bool is_echo =
+      calm_since && *calm_since < step.killed_everywhere && ctld.os.now() < step.killed_everywhere + 1s;
+  const std::uint64_t inputs = step.kills++ * hosts.size() * inputs_per_call;
+  if (!is_echo || !ctld.os.take_shortcut("pruned_kills", inputs)) {
+    step.killed_everywhere = ctld.os.now();
+    return hosts;
+  }
+  std::vector<HostId> forwarders;
+  for (const HostRun& run : split_targets(ctld.config, HostRun::of(hosts))) forwarders.push_back(run.head());
+  return forwarders;
+}
+
 }  // namespace
 
 msg::Body create_step(Controller& ctld, const msg::CreateStep& create) {
@@ -189,10 +207,11 @@ Error signal_step(Controller& ctld, StepId id, Signal signal) {
     send_to_nodes(ctld, {job->holding.batch_host}, msg::SignalTasks{id, signal});
     return Error::none;
   }
-  const Step* step = find_step(*job, id);
+  Step* step = find_step(*job, id);
   if (step == nullptr) return Error::invalid_job;
   if (signal == Signal::kill) notify_step_client(ctld, step->srun, msg::JobComplete{});
-  send_to_nodes(ctld, step->layout->hosts(), msg::SignalTasks{id, signal});
+  send_to_nodes(ctld, signal == Signal::kill ? targets_of_kill(ctld, *step) : step->layout->hosts(),
+                msg::SignalTasks{id, signal});
   return Error::none;
 }
 
