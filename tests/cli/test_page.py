@@ -1,5 +1,6 @@
 """The report pages, as Chromium draws them, and the other views of a run."""
 import json
+import os
 import subprocess
 import unittest
 from typing import Any
@@ -26,7 +27,8 @@ class Pages(CommandTest):
         probed = self.folder / "probed.html"
         probed.write_text(text.replace("<main>", LISTENER + "<main>", 1) + PROBE % script)
         # Chromium's own sandbox does not start as root or in most containers.
-        shown = subprocess.run(["chromium", "--headless", "--no-sandbox", "--disable-background-networking",
+        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+        shown = subprocess.run(["chromium", "--headless", *as_root, "--disable-background-networking",
                                 f"--user-data-dir={self.folder}/profile", "--dump-dom", probed.as_uri()],
                                capture_output=True, text=True, check=True, timeout=120).stdout
         reply = json.loads(unquote(shown.split("ANSWER")[1]))

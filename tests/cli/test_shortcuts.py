@@ -62,7 +62,7 @@ class ShortcutTest(CommandTest):
     def test_a_fault_among_repeated_kills(self):
         draw = random.Random(3)
         for fault in [{"kind": "slow_host", "factor": 2}, {"kind": "power_off"},
-                      {"kind": "signal", "signal": "KILL", "process": "slurmstepd"}]:
+                      {"kind": "signal", "signal": "STOP", "process": "slurmd", "duration": "2s"}]:
             with self.subTest(fault):
                 self.assertIn("pruned_kills", self.compare(
                     cluster={"nodes": [{"names": "n[1-560]"}]}, programs={"app": ["pmi_init", "sleep 1h"]},
