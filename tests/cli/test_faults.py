@@ -44,6 +44,20 @@ class FaultsTest(CommandTest):
         rule = self.result(scenario)["commands"]["job"]["exit_rule"]
         self.assertIn(rule, self.launchsim("explain", scenario).stdout)
 
+    def test_a_hung_login_is_put_down_to_its_fault(self) -> None:
+        scenario = self.scenario("s.json", cluster={"nodes": [{"names": "n[1-3]"}]},
+                                 commands=[{"name": "job", "run": "mpirun hostname"}],
+                                 faults=[{"name": "stuck", "kind": "ssh_error", "error": "hang", "hosts": "n[2-3]"}])
+        self.assertIn("the fault 'stuck'", self.result(scenario)["findings"][0]["text"])
+
+    def test_a_run_ends_although_one_node_after_another_misses_a_ping(self) -> None:
+        scenario = self.scenario("s.json", cluster={"nodes": [{"names": "n[1-300]", "cpus": 16}]},
+                                 slurm={"lines": ["SlurmdTimeout=300"]},
+                                 faults=[{"name": "f", "kind": "loss", "hosts": "n[1-300]", "probability": 0.05}])
+        result = self.result(scenario)
+        self.assertIn("never_settles", [finding["kind"] for finding in result["findings"]])
+        self.assertLess(result["ended_s"], 5 * 3600)
+
     def test_the_wait_graph_leads_from_the_command_to_the_root(self) -> None:
         graph = self.result(SCENARIOS / "hang.json")["commands"]["job"]["wait_graph"]
         reached = {0}

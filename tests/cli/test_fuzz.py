@@ -56,8 +56,25 @@ class FuzzTest(CommandTest):
         self.assertEqual(json.loads(merged.stdout.replace('"b/', '"a/')), alone)
         self.assertEqual(self.files("a"), self.files("b"))
 
+    def test_a_run_is_the_same_whichever_runs_its_process_did_before(self) -> None:
+        # A fence this large enters SimGrid's flow solver, in those runs that reach it.
+        scenario = self.narrowed({"kinds": ["exit", "exec_error"]}, programs={"app": [
+            "pmi_init", *(f"put key{number} 1000B" for number in range(20)), "fence", "pmi_finalize"]})
+        for jobs in ("1", "3"):
+            self.launchsim("fuzz", scenario, *SMALL, "--runs", "40", "--jobs", jobs, "--shard", "1/1", "--out", jobs)
+        self.assertEqual((self.folder / "1/1-of-1.shard").read_text(), (self.folder / "3/1-of-1.shard").read_text())
+
+    def test_the_search_finds_what_an_exact_one_finds(self) -> None:
+        for name in ("srun_pmi2", "mpirun"):
+            with self.subTest(name):
+                short, exact = (
+                    [(failure["kind"], failure["cause"], failure["runs"]) for failure in self.fuzz(
+                        SCENARIOS / f"campaigns/{name}.json", *SMALL, "--runs", "60", *more)["failures"]]
+                    for more in ([], ["--exact"]))
+                self.assertEqual(short, exact)
+
     def test_an_interrupted_campaign_keeps_its_failures_and_resumes(self) -> None:
-        arguments = ("fuzz", self.narrowed({"kinds": ["exit"]}), *SMALL, "--runs", "60", "--jobs", "1", "--out", "out")
+        arguments = ("fuzz", self.narrowed({"kinds": ["exit"]}), *SMALL, "--runs", "600", "--jobs", "1", "--out", "out")
         journal = self.folder / "out/campaign.partial"
         with subprocess.Popen([LAUNCHSIM, *arguments], cwd=self.folder, stderr=subprocess.DEVNULL) as campaign:
             while campaign.poll() is None and not (self.files("out") and journal.read_text().count("\n") > 2):

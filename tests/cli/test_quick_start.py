@@ -31,6 +31,10 @@ class OneLine(CommandTest):
              "delay": "2s"}])
         self.assertEqual(self.launchsim("run", "a.json", "--json").stdout, first)
 
+    def test_a_fault_on_ranks_needs_no_command(self) -> None:
+        line = "run --nodes 2 --fault 'exit@1s ranks=1 code=9' --json -- srun -N2 sleep 5"
+        self.assertEqual(json.loads(self.launchsim(*shlex.split(line)).stdout)["commands"]["job"]["exit_code"], 9)
+
     def test_mistakes_are_named_and_nothing_is_saved(self) -> None:
         for line, words in {
             "-- srun hostname": "--nodes",

@@ -1,5 +1,7 @@
 import json
+import signal
 import subprocess
+import time
 import unittest
 
 from command import LAUNCHSIM, SCENARIOS, CommandTest
@@ -43,6 +45,15 @@ class Run(CommandTest):
             done = subprocess.run([LAUNCHSIM, "run", self.scenario("a.json")], stdout=full, stderr=subprocess.PIPE)
         self.assertEqual(done.returncode, 2)
         self.assertIn(b"cannot write", done.stderr)
+
+    def test_an_interrupt_leaves_no_part_of_a_trace(self) -> None:
+        line = "run --nodes 2000 --cpus 64 --trace trace -- mpirun mpi_hello"
+        with subprocess.Popen([LAUNCHSIM, *line.split()], cwd=self.folder) as run:
+            while run.poll() is None and not any(path.stat().st_size for path in self.folder.iterdir()):
+                time.sleep(0.01)
+            run.send_signal(signal.SIGTERM)
+        self.assertEqual(run.returncode, -signal.SIGTERM)
+        self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_a_file_saved_on_windows_gives_the_same_result(self) -> None:
         saved = self.folder / "saved.json"

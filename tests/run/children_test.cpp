@@ -28,6 +28,22 @@ TEST_CASE("abandoning the rest ends children that would never return") {
   CHECK(taken == 1);
 }
 
+TEST_CASE("a reusable child serves until it fails, and a crash costs only its own task") {
+  int served = 0;
+  const auto work = [&served](std::size_t i) {
+    if (i == 2) _exit(0);
+    if (i == 5) throw InputError("no");
+    return Outcome{.text = std::to_string(++served)};
+  };
+  std::string seen;
+  const auto take = [&seen](std::size_t, const Outcome& outcome) {
+    seen += outcome.completed() ? outcome.text : "-";
+    return true;
+  };
+  run_in_children(7, 1, work, take, [] { return true; });
+  CHECK(seen == "12-12-1");
+}
+
 TEST_CASE("what goes wrong in a child becomes its status") {
   const Outcome refused = run_in_child([]() -> Outcome { throw InputError("no"); });
   CHECK(refused.status == Status::bad_input);
