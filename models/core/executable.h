@@ -9,6 +9,7 @@
 
 #include "models/core/layout.h"
 #include "models/core/machine.h"
+#include "models/core/text.h"
 
 namespace launchsim {
 
@@ -17,6 +18,11 @@ using Environment = std::map<std::string, std::string, std::less<>>;
 inline std::optional<std::string> variable(const Environment& environment, std::string_view name) {
   const auto found = environment.find(name);
   return found != environment.end() ? std::optional(found->second) : std::nullopt;
+}
+
+template <class Integer = std::uint32_t>
+std::optional<Integer> number_in(const Environment& environment, std::string_view name) {
+  return parse_integer<Integer>(variable(environment, name).value_or(""));
 }
 
 // What a task's parent process serves it.
@@ -30,7 +36,8 @@ struct TaskGroup {
   std::uint32_t attempt = 0;  // restarts so far
   bool spawned = false;       // by ranks of another group
   Environment environment;
-  mutable std::any library_state;  // what the tasks' own library shares between them; no launcher looks at it
+  // What the tasks' own library shares between them, restarted ones included. No launcher looks at it.
+  std::shared_ptr<std::any> library_state = std::make_shared<std::any>();
 };
 
 class Executable {

@@ -12,7 +12,6 @@ namespace launchsim {
 enum class Signal : int {
   hup = 1,
   interrupt = 2,
-  quit = 3,
   abort = 6,
   kill = 9,
   usr1 = 10,
@@ -25,7 +24,6 @@ enum class Signal : int {
   cont = 18,
   stop = 19,
   tstp = 20,
-  urgent = 23,
 };
 
 enum class SignalAction { terminate, ignore, stop };

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "models/core/errors.h"
+
 namespace launchsim {
 namespace {
 
@@ -60,6 +62,25 @@ std::string unknown_name(std::string_view what, std::string_view name, std::span
   }
   if (nearest) message += fmt::format("; did you mean '{}'?", nearest->second);
   return message;
+}
+
+std::optional<bool> parse_mca_switch(std::string_view text) {
+  if (const auto number = parse_integer<std::int64_t>(text)) return *number != 0;
+  for (const std::string_view word : {"true", "t", "enabled", "yes", "y"}) {
+    if (equal_ignoring_case(text, word)) return true;
+  }
+  for (const std::string_view word : {"false", "f", "disabled", "no", "n"}) {
+    if (equal_ignoring_case(text, word)) return false;
+  }
+  return std::nullopt;
+}
+
+std::size_t position_ignoring_case(std::string_view what, std::string_view word,
+                                   const std::vector<std::string_view>& names) {
+  const auto found =
+      std::ranges::find_if(names, [word](std::string_view name) { return equal_ignoring_case(name, word); });
+  if (found == names.end()) throw InputError(unknown_name(what, word, names));
+  return found - names.begin();
 }
 
 }  // namespace launchsim

@@ -23,6 +23,13 @@ bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);  // keeps empty pieces
 
+// A number, or one of the words of Open MPI's mca_base_var_enum_bool.
+std::optional<bool> parse_mca_switch(std::string_view text);
+
+// Throws InputError, with the nearest name.
+std::size_t position_ignoring_case(std::string_view what, std::string_view word,
+                                   const std::vector<std::string_view>& names);
+
 // "unknown WHAT 'name'; did you mean 'nearest'?"
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> valid);
 

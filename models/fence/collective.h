@@ -71,6 +71,7 @@ struct Algorithm {
   // Whom a member connects to ahead of time, if asked to.
   std::optional<Member> (*first_peer)(const Shape&);
   const LifecycleTable* lifecycle = nullptr;
+  std::vector<const PacketType*> packets;  // for triggers to name
 };
 
 template <class Implementation>

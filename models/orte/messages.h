@@ -71,9 +71,7 @@ struct Release {
   Signature signature;
   fence::Blob all;
 };
-struct NotifyDeath {
-  pmix::Proc dead;
-};
+struct NotifyDeath {};
 struct Checkpoint {
   bool then_continue;
 };
@@ -115,19 +113,16 @@ struct LaunchResponse {
 namespace report {
 
 struct LaunchJob {
-  static constexpr int plm_command = 1;
   std::uint64_t room;
   pmix::Proc spawner;
   std::string program;
   Rank ranks;
 };
 struct UpdateProcState {
-  static constexpr int plm_command = 2;
   JobId job;
   std::vector<ProcRecord> records;
 };
 struct Registered {
-  static constexpr int plm_command = 3;
   JobId job;
   std::vector<Rank> ranks;
 };

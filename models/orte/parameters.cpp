@@ -13,18 +13,6 @@ namespace {
 
 constexpr std::uint32_t largest_parameter = 100'000'000;
 
-// The words are those of mca_base_var_enum_bool.
-bool parse_switch(std::string_view name, std::string_view value) {
-  if (const auto number = parse_integer<std::int64_t>(value)) return *number != 0;
-  for (const std::string_view word : {"true", "t", "enabled", "yes", "y"}) {
-    if (equal_ignoring_case(value, word)) return true;
-  }
-  for (const std::string_view word : {"false", "f", "disabled", "no", "n"}) {
-    if (equal_ignoring_case(value, word)) return false;
-  }
-  throw InputError(fmt::format("{} takes 0, 1, true or false, not '{}'", name, value));
-}
-
 std::uint32_t parse_amount(const Parameter& parameter, std::string_view value) {
   const auto number = parse_integer<std::uint32_t>(value);
   if (number && *number >= parameter.minimum && *number <= largest_parameter) return *number;
@@ -33,6 +21,11 @@ std::uint32_t parse_amount(const Parameter& parameter, std::string_view value) {
 }
 
 }  // namespace
+
+bool parse_switch(std::string_view name, std::string_view value) {
+  if (const auto truth = parse_mca_switch(value)) return *truth;
+  throw InputError(fmt::format("{} takes 0, 1, true or false, not '{}'", name, value));
+}
 
 std::span<const Parameter> parameter_table() {
   using P = Parameters;

@@ -71,5 +71,6 @@ std::span<const Parameter> parameter_table();
 const Parameter* find_parameter(std::string_view name);  // null if the model does not follow it
 // Throws InputError.
 void set_parameter(Parameters& parameters, const Parameter& parameter, std::string_view value);
+bool parse_switch(std::string_view name, std::string_view value);  // throws InputError
 
 }  // namespace launchsim::orte

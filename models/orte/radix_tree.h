@@ -16,7 +16,6 @@ class RadixTree {
  public:
   RadixTree(std::uint32_t radix, Vpid size);
 
-  Vpid size() const { return size_; }
   Vpid parent(Vpid daemon) const;
   std::vector<Vpid> children(Vpid daemon) const;  // those below `size`
   // The child of `from` whose subtree holds `target`.

@@ -41,8 +41,8 @@ struct MpiBarrier::Leader {
 
 MpiBarrier::MpiBarrier(Context& os, const TaskGroup& group, Rank rank, Callback released)
     : os_(os), layout_(*group.layout), rank_(rank), released_(std::move(released)) {
-  if (!group.library_state.has_value()) group.library_state = std::vector<Node>(layout_.node_count());
-  nodes_ = std::any_cast<std::vector<Node>>(&group.library_state);
+  if (!group.library_state->has_value()) *group.library_state = std::vector<Node>(layout_.node_count());
+  nodes_ = std::any_cast<std::vector<Node>>(group.library_state.get());
 }
 
 MpiBarrier::~MpiBarrier() = default;

@@ -17,12 +17,7 @@ constexpr Duration lost_server_grace = 1s;  // libpmix holds the event back that
 
 bool mca_flag(const Caller& caller, std::string_view name, bool otherwise) {
   const auto text = variable(caller.group.environment, name);
-  if (!text) return otherwise;
-  if (const auto number = parse_integer<int>(*text)) return *number != 0;
-  for (const std::string_view yes : {"true", "t", "yes", "y", "enabled"}) {
-    if (equal_ignoring_case(*text, yes)) return true;
-  }
-  return false;
+  return text ? parse_mca_switch(*text).value_or(otherwise) : otherwise;
 }
 
 class PmixLibrary final : public Library {

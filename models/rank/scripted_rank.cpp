@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/core/errors.h"
+
 namespace launchsim::rank {
 namespace {
 
@@ -81,8 +83,11 @@ Progress ScriptedRank::perform(const Step& step) {
     case Verb::hostname:
       caller().print(os().host_name(os().host()));
       break;
-    default:  // `ignore` and `on` take effect by having been passed
+    case Verb::ignore:  // these two take effect by having been passed
+    case Verb::on:
       break;
+    default:
+      throw Defect("a step has no action");
   }
   return Progress::done;
 }

@@ -1,6 +1,7 @@
 // What slurm.conf says, with the defaults of Slurm 22.05.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -36,6 +37,7 @@ struct NodeConfig {
 };
 
 enum class PartitionState : std::uint8_t { up, down, drain, inactive };
+inline constexpr auto partition_state_names = std::to_array<std::string_view>({"UP", "DOWN", "DRAIN", "INACTIVE"});
 enum class OverSubscribe : std::uint8_t { no, yes, force, exclusive };
 
 struct PartitionConfig {

@@ -13,8 +13,7 @@ Inquest::Inquest(World& world, const Catalog& catalog, bool bounded)
 
 void Inquest::observe(const Event& event) {
   const Fact& fact = event.fact;
-  if (std::holds_alternative<fact::Read>(fact) || std::holds_alternative<fact::Sent>(fact) ||
-      std::holds_alternative<fact::Received>(fact)) {
+  if (std::holds_alternative<fact::Sent>(fact) || std::holds_alternative<fact::Received>(fact)) {
     return;
   }
   if (event.milestone) findings_.trace(event);

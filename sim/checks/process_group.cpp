@@ -4,16 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "models/core/distinct.h"
 #include "models/core/layout.h"
 
 namespace launchsim {
 namespace {
-
-template <class Item>
-void make_distinct(std::vector<Item>& items) {
-  std::sort(items.begin(), items.end());
-  items.erase(std::unique(items.begin(), items.end()), items.end());
-}
 
 std::string cut_short(const std::string& list, std::size_t count) {
   constexpr std::size_t longest = 60;

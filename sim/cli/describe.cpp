@@ -7,7 +7,7 @@
 
 #include "models/core/text.h"
 #include "sim/cli/arguments.h"
-#include "sim/formats/files.h"
+#include "sim/cli/examples.h"
 #include "sim/report/json_text.h"
 #include "sim/report/resources.h"
 #include "sim/scenario/resource_form.h"
@@ -38,7 +38,7 @@ void print_domains(const Hosts& hosts) {
 
 Status describe_resources(DescribeArguments& arguments) {
   check_pattern(arguments.pattern);
-  arguments.source.text = read_text_file(arguments.source.file);
+  arguments.source.text = read_file_or_example(arguments.source.file);
   const Scenario scenario(arguments.source);
   Json resources;
   write_resources(scenario.hosts(), arguments.pattern, resources);

@@ -11,6 +11,7 @@
 #include "sim/formats/command_line.h"
 #include "sim/formats/value.h"
 #include "sim/report/json_text.h"
+#include "sim/scenario/params.h"
 
 namespace launchsim::cli {
 namespace {
@@ -25,19 +26,13 @@ std::pair<std::string, std::string> parted_at(std::string_view text, char separa
   return {std::string(text.substr(0, at)), at == std::string_view::npos ? "" : std::string(text.substr(at + 1))};
 }
 
-// Typed words are never placeholders.
-std::string literal(std::string text) {
-  for (std::size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += 3) text.insert(at, "$");
-  return text;
-}
-
 void add_program(Json& programs, std::string_view option) {
   const auto [who, steps] = parted_at(option, '=');
   if (who.empty() || steps.empty()) throw InputError("expected NAME=STEP;STEP or NAME:RANKS=STEP;STEP");
   const auto [name, ranks] = parted_at(who, ':');
   Json& list = programs[name][ranks.empty() ? "*" : ranks] = Json::array();
   for (const std::string_view step : split(steps, ';')) {
-    if (!trimmed(step).empty()) list.push_back(literal(std::string(trimmed(step))));
+    if (!trimmed(step).empty()) list.push_back(escape_placeholders(std::string(trimmed(step))));
   }
 }
 
@@ -67,8 +62,8 @@ Json fault_of(std::string_view option, std::size_t number) {
     (key == "count" && fault.contains("after") ? fault["after"] : fault)[key] =
         value.is_discarded() ? Json(text) : value;
   }
-  const bool ends_ranks = kind == "exit" || kind == "abort" || kind == "out_of_memory";
-  if (ends_ranks || (kind == "signal" && !fault.contains("process"))) fault.emplace("command", "job");
+  const bool strikes_ranks = kind == "exit" || kind == "abort" || kind == "out_of_memory" || kind == "unkillable";
+  if (strikes_ranks || (kind == "signal" && !fault.contains("process"))) fault.emplace("command", "job");
   return fault;
 }
 
@@ -90,12 +85,13 @@ Json programs_of(const std::vector<std::string>& command, const std::vector<std:
 std::string scenario_text(const OneLine& line, std::optional<std::uint64_t> seed) {
   // A single word is a whole line in quotation marks.
   const std::string run = line.command.size() == 1 ? line.command[0] : join_command_line(line.command);
-  Json scenario{{"version", 1}, {"commands", Json::array({{{"name", "job"}, {"run", literal(run)}}})}};
+  Json scenario{{"version", 1}, {"commands", Json::array({{{"name", "job"}, {"run", escape_placeholders(run)}}})}};
   scenario["programs"] = programs_of(split_command_line(run).argv, line.programs);
   if (line.nodes != 0) {
     scenario["cluster"]["nodes"].push_back({{"names", fmt::format("n[1-{}]", line.nodes)}, {"cpus", line.cpus}});
   }
-  if (!line.slurm_conf.empty()) scenario["slurm"]["file"] = literal(std::filesystem::absolute(line.slurm_conf));
+  if (!line.slurm_conf.empty())
+    scenario["slurm"]["file"] = escape_placeholders(std::filesystem::absolute(line.slurm_conf));
   if (seed) scenario["seed"] = *seed;
   if (!line.until.empty()) scenario["until"] = line.until;
   for (const std::string& option : line.faults) {

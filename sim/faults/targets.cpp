@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "models/core/distinct.h"
 #include "models/core/text.h"
 #include "sim/formats/hostlist.h"
 
@@ -32,8 +33,7 @@ Form hosts_form(const Nameable& names, HostChoice& into) {
   return form::parsed([&hosts = into.hosts_, &names](const Value& value) {
     hosts = names.hosts.expand(value.text);
     if (hosts.empty()) value.reject("at least one host");
-    std::sort(hosts.begin(), hosts.end());
-    hosts.erase(std::unique(hosts.begin(), hosts.end()), hosts.end());
+    make_distinct(hosts);
   });
 }
 

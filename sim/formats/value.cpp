@@ -142,4 +142,12 @@ Value parse_json(std::string_view text, const std::string& file) {
   return builder.take();
 }
 
+const Json* follow_pointer(const Json& result, const std::string& pointer) {
+  try {
+    return &result.at(Json::json_pointer(pointer));
+  } catch (const Json::exception&) {
+    return nullptr;
+  }
+}
+
 }  // namespace launchsim

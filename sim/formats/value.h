@@ -35,4 +35,7 @@ struct Value {
 // Allows comments and refuses duplicate keys. Throws InputError.
 Value parse_json(std::string_view text, const std::string& file);
 
+// Null if it leads nowhere.
+const Json* follow_pointer(const Json& result, const std::string& pointer);
+
 }  // namespace launchsim

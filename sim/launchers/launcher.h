@@ -82,6 +82,9 @@ class Launcher {
   // `line.argv[0]` is one of its commands. Throws InputError. The caller leaves `line.environment` to the launcher.
   virtual Command parse(const CommandLine& line, Catalog& catalog) = 0;
 
+  // Those that it submits by itself, beside the scenario's commands. Known once it is configured.
+  virtual std::size_t planned_jobs() const { return 0; }
+
   // These two are called only if the scenario has one of its sections or commands.
 
   // Daemons, patience and observers.

@@ -103,7 +103,8 @@ class SimGridBackend final : public Backend {
     if (ended && ended.mapped()) spare_seats_[process.host].push_back(std::move(ended.mapped()));
   }
 
-  // SimGrid's clock cannot be set back, and its rounding depends on it. A platform file may change settings.
+  // SimGrid's clock cannot be set back, and its rounding depends on it. Reading a platform file needs a process that
+  // has had no Engine.
   bool leaves_traces() const override { return flows_.used() || from_file_; }
 
  private:

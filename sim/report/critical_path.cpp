@@ -5,7 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/report/commands.h"
 #include "sim/report/event_graph.h"
 
 namespace launchsim {

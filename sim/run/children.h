@@ -1,4 +1,4 @@
-// Many runs from one process, each in a forked child. The parent must not itself have run a scenario.
+// Many runs from one process, each in a forked child. The parent must still be able to run a scenario.
 #pragma once
 
 #include <functional>

@@ -8,7 +8,6 @@
 #include "sim/checks/inquest.h"
 #include "sim/checks/invariants.h"
 #include "sim/checks/outlook.h"
-#include "sim/launchers/job_source.h"
 #include "sim/live/live_rank.h"
 #include "sim/report/commands.h"
 #include "sim/report/critical_path.h"
@@ -33,10 +32,8 @@ std::uint64_t compute_cpus(const Hosts& hosts) {
 
 bool has_long_job_stream(const Plan& plan) {
   constexpr std::size_t most_jobs_run_exactly = 100;
-  return std::ranges::any_of(plan.launchers, [](const Launcher* launcher) {
-    const auto* source = dynamic_cast<const JobSource*>(launcher);
-    return source != nullptr && source->planned_jobs() > most_jobs_run_exactly;
-  });
+  return std::ranges::any_of(plan.launchers,
+                             [](const Launcher* launcher) { return launcher->planned_jobs() > most_jobs_run_exactly; });
 }
 
 RankActors hosting_for(const Scenario& scenario, const RunOptions& options) {

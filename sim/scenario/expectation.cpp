@@ -19,14 +19,6 @@ void check_pointer(const std::string& pointer) {
   throw InputError(fmt::format("'{:.80}' is not a JSON Pointer, such as /commands/job/exit_code", pointer));
 }
 
-const Json* follow_pointer(const Json& result, const std::string& pointer) {
-  try {
-    return &result.at(Json::json_pointer(pointer));
-  } catch (const Json::exception&) {
-    return nullptr;
-  }
-}
-
 Form bound_form(std::optional<double>& bound) {
   return form::parsed([&bound](const Value& value) {
     bound = value.type == Value::Type::number ? Json::parse(value.text).get<double>()

@@ -118,4 +118,9 @@ void fill_in_params(Value& document, std::span<const std::string> settings) {
   }
 }
 
+std::string escape_placeholders(std::string text) {
+  for (std::size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += 3) text.insert(at, 1, '$');
+  return text;
+}
+
 }  // namespace launchsim

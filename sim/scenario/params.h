@@ -12,4 +12,7 @@ namespace launchsim {
 // Throws InputError.
 void fill_in_params(Value& document, std::span<const std::string> settings);
 
+// So that `fill_in_params` gives the text back as it is.
+std::string escape_placeholders(std::string text);
+
 }  // namespace launchsim

@@ -27,7 +27,7 @@ Names process_names(const Nameable& names) {
 
 void check_keys_of_moment(const Value& value) {
   const auto has = [&value](std::string_view key) { return value.find(key) != nullptr; };
-  if (std::ranges::count_if(Names{"mark", "message", "state", "fence", "started", "exited"}, has) != 1) {
+  if (std::ranges::count_if(Moment::keys, has) != 1) {
     throw InputError("give one of 'mark', 'message', 'state', 'fence', 'started' and 'exited'");
   }
   for (const auto& [key, needed] : {std::pair("from", "message"), std::pair("to", "message"),

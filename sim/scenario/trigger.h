@@ -1,6 +1,7 @@
 // When a command starts or a fault strikes.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@ namespace launchsim {
 // A kind of event that a trigger counts.
 struct Moment {
   enum class Kind : std::uint8_t { mark, message, state, fence, started, exited };
+  static constexpr std::array keys{"mark", "message", "state", "fence", "started", "exited"};  // by kind
 
   Kind kind = Kind::mark;
   std::string name;  // of the mark, message, state or process

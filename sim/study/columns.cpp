@@ -8,22 +8,22 @@
 #include "models/core/text.h"
 #include "sim/launchers/slurm/workload/job_ledger.h"
 #include "sim/report/critical_path.h"
+#include "sim/report/json_text.h"
 #include "sim/report/phase_clock.h"
 
 namespace launchsim::study {
 namespace {
 
-Json value_at(const Json& result, const std::string& pointer) try {
-  return result.at(Json::json_pointer(pointer));
-} catch (const Json::exception&) {
-  return nullptr;
+Json value_at(const Json& result, const std::string& pointer) {
+  const Json* found = follow_pointer(result, pointer);
+  return found != nullptr ? *found : Json();
 }
 
 std::string plain_text(const Json& value) {
   if (value.is_null()) return {};
   if (value.is_string()) return value;
   if (value.is_object() && value.contains("kind")) return plain_text(value["kind"]);
-  if (!value.is_array()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  if (!value.is_array()) return json_text(value);
   std::set<std::string> items;
   for (const Json& item : value) items.insert(plain_text(item));
   return fmt::format("{}", fmt::join(items, " "));

@@ -5,13 +5,12 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "sim/formats/table.h"
+#include "sim/report/account.h"
 
 namespace launchsim::study {
 
 std::string csv_cell(std::string_view text) {
-  std::string cell(text);
-  std::ranges::replace_if(
-      cell, [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::string cell = printable(std::string(text));
   const std::size_t first = cell.find_first_not_of(' ');
   if (first != std::string::npos && cell.find_first_of("=+-@") == first && !parse_finite(cell)) cell.insert(0, "'");
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;

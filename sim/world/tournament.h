@@ -2,7 +2,6 @@
 // processor can fetch them all at once and has no branch to mispredict.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <vector>
 

@@ -78,7 +78,8 @@ class SiteFiles(CommandTest):
                                              workload={"file": "jobs.txt"}))["digest"]
         clean = (FILES / "jobs.sacct").read_text()
         for saved in ["\ufeff" + clean.replace("\n", "\r\n"), "March\n\n" + clean, clean.replace("|", ";"),
-                      clean.replace("\n", "|\n"), clean.replace("01T", "01 "), clean.lower().replace("1t", "1T")]:
+                      clean.replace("\n", "|\n"), clean.replace("01T", "01 "), clean.lower().replace("1t", "1T"),
+                      "".join('"' + line.replace("|", '"|"') + '"\n' for line in clean.splitlines())]:
             self.assertEqual(digest(saved), digest(clean))
 
     def test_a_log_with_no_usable_row_says_why(self) -> None:

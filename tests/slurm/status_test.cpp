@@ -27,6 +27,16 @@ TEST_CASE("srun reads a launch error as a wait status") {
   CHECK(status.exit_code() == 233);
 }
 
+TEST_CASE("a node's step status is its last task's code, or the highest once that defect is mended") {
+  TaskTable tasks;
+  tasks.add(ProcessId{5});
+  tasks.add(ProcessId{6});
+  tasks.record_exit(0, WaitStatus::exited(7));
+  tasks.record_exit(1, WaitStatus::exited(3));
+  CHECK(tasks.step_status({}, true) == WaitStatus::exited(3));
+  CHECK(tasks.step_status({}, false) == WaitStatus::exited(7));
+}
+
 TEST_CASE("a node's step status leaves out tasks that a command killed") {
   TaskTable tasks;
   tasks.add(ProcessId{5});
@@ -34,7 +44,7 @@ TEST_CASE("a node's step status leaves out tasks that a command killed") {
   tasks.record_exit(1, WaitStatus::exited(3));
   tasks.mark_killed_by_command();
   tasks.record_exit(0, WaitStatus::killed(Signal::kill));
-  CHECK(tasks.step_status({}) == WaitStatus::exited(3));
+  CHECK(tasks.step_status({}, true) == WaitStatus::exited(3));
   CHECK(tasks.take_unreported().size() == 2);
   CHECK_FALSE(tasks.has_unreported());
 }

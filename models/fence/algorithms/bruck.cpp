@@ -86,6 +86,6 @@ std::optional<Member> predecessor(const Shape& shape) { return (shape.self + sha
 
 }  // namespace
 
-Algorithm bruck_algorithm() { return {"bruck", make_collective<Bruck>, predecessor}; }
+Algorithm bruck_algorithm() { return {"bruck", make_collective<Bruck>, predecessor, nullptr, {&bruck_packet}}; }
 
 }  // namespace launchsim::fence

@@ -180,8 +180,11 @@ class Ring final : public Collective {
 }  // namespace
 
 Algorithm ring_algorithm() {
-  return {"ring", make_collective<Ring>, [](const Shape& shape) { return std::optional(successor(shape)); },
-          &Ring::lifecycle().table()};
+  return {"ring",
+          make_collective<Ring>,
+          [](const Shape& shape) { return std::optional(successor(shape)); },
+          &Ring::lifecycle().table(),
+          {&ring_packet}};
 }
 
 }  // namespace launchsim::fence

@@ -201,8 +201,11 @@ class Tree final : public Collective {
 }  // namespace
 
 Algorithm tree_algorithm() {
-  return {"tree", make_collective<Tree>, [](const Shape& shape) { return position_in(shape).parent; },
-          &Tree::lifecycle().table()};
+  return {"tree",
+          make_collective<Tree>,
+          [](const Shape& shape) { return position_in(shape).parent; },
+          &Tree::lifecycle().table(),
+          {&fan_in, &fan_out}};
 }
 
 }  // namespace launchsim::fence

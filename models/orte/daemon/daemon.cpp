@@ -77,7 +77,7 @@ void Daemon::obey(const EnvelopePtr& envelope, const Order& order) {
                    pmix_.collectives().release(release);
                    on_fence_released();
                  },
-                 [&](const order::NotifyDeath& notice) { pmix_.server().notify_death(notice.dead); },
+                 [&](order::NotifyDeath) { pmix_.server().notify_death(); },
                  [&](order::Checkpoint request) { checkpoint(request.then_continue); },
              },
              order);

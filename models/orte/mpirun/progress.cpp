@@ -77,7 +77,7 @@ void Mpirun::count_ended(Job& job, Rank rank) {
   if (std::exchange(proc.ended, true)) return;
   if (!job.for_debugger) pool_.free_slot(proc.node);
   if (++job.ended < job.procs.size()) {
-    if (proc.state > ProcState::killed_by_cmd && !terminating_) xcast(order::NotifyDeath{{job.launch->space, rank}});
+    if (proc.state > ProcState::killed_by_cmd && !terminating_) xcast(order::NotifyDeath{});
     if (migrating_ranks_ > 0 && !std::exchange(relocation_due_, true)) loop_.run([this] { relocate(); });
     return;
   }

@@ -207,7 +207,7 @@ void Server::serve_modex(const Proc& target, std::function<void(Status, Bytes)> 
   group != nullptr ? group->data.serve(target.rank, std::move(done)) : done(Status::not_found, 0);
 }
 
-void Server::notify_death(const Proc& /*dead*/) {
+void Server::notify_death() {
   const Message notice = std::make_shared<DeathNotice>();
   for (const auto& [process, client] : state_->clients) {
     if (client.connected) state_->os.tell(process, notice);

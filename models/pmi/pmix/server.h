@@ -68,7 +68,7 @@ class Server {
   // Calls `done` with the size of a local rank's data, as soon as it has committed.
   void serve_modex(const Proc& target, std::function<void(Status, Bytes)> done);
   // Sends PMIX_ERR_PROC_ABORTED to every connected rank. Open MPI 4.1 carries on.
-  void notify_death(const Proc& dead);
+  void notify_death();
 
   // The local ranks that a collective or a modex is held up by. What it has handed to the host is the host's to report.
   std::vector<Wait> waits() const;

@@ -41,7 +41,6 @@ inline constexpr int invalid_argument = 3;
 inline constexpr int invalid_key_length = 5;
 inline constexpr int invalid_value_length = 7;
 inline constexpr int invalid_arguments = 10;
-inline constexpr int other = 14;
 }  // namespace rc
 
 // Each command uses those that its form names.

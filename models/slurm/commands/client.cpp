@@ -32,9 +32,4 @@ void Client::fail(std::string_view text) const {
   leave(1, text);
 }
 
-std::optional<std::uint32_t> count_in(const Environment& environment, std::string_view variable) {
-  const auto found = environment.find(variable);
-  return found == environment.end() ? std::nullopt : parse_integer<std::uint32_t>(found->second);
-}
-
 }  // namespace launchsim::slurm

@@ -28,6 +28,4 @@ class Client : public Machine {
   std::string output_file_;
 };
 
-std::optional<std::uint32_t> count_in(const Environment& environment, std::string_view variable);
-
 }  // namespace launchsim::slurm

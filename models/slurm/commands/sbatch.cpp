@@ -42,7 +42,8 @@ class Sbatch final : public Client {
     os().idle_after(pause, "sbatch --wait", [this, next = slows ? 4 * pause : pause] {
       controller_.call(msg::list(Table::jobs, true, std::to_string(job_)), [this, next](const Answer& answer) {
         const auto* listing = unpack<msg::Listing>(answer.reply);
-        // Upstream means to stop once the job is unknown, but compares the wrong value, and so polls for ever.
+        if (answer.error == Error::invalid_job && !caller_.site.quirks.has(quirk::sbatch_wait_polls_for_ever))
+          return fail(describe(answer.error));
         if (listing == nullptr || !listing->job_status) return poll_after(next);
         if (listing->job_status->signalled()) return leave(1, "sbatch --wait returns 1 if the script died of a signal");
         leave(listing->job_status->code(), "sbatch --wait returns the job's recorded exit code, whatever its state");

@@ -1,4 +1,4 @@
-// Giving a job its nodes, and watching its time (node_scheduler.c, job_mgr.c).
+// Giving a job its nodes (node_scheduler.c).
 #pragma once
 
 #include "models/slurm/ctld/controller.h"
@@ -11,11 +11,5 @@ bool shares_nodes(const JobRequest& request, const PartitionConfig& partition);
 
 void start_job(Controller& ctld, Job& job, const std::vector<Offer>& nodes);
 msg::Allocated allocation_of(const Job& job);
-
-// Call it again whenever the job's deadline moves.
-void watch_time_limit(Controller& ctld, const Job& job);
-// Ends allocations whose srun has stopped answering, if there is an InactiveLimit.
-void watch_inactive_jobs(Controller& ctld);
-Duration longest_inactivity(const Config& config);
 
 }  // namespace launchsim::slurm

@@ -12,8 +12,6 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-constexpr auto partition_state_names = std::to_array<std::string_view>({"UP", "DOWN", "DRAIN", "INACTIVE"});
-
 std::string limit_text(Duration limit) { return limit >= never ? "UNLIMITED" : std::to_string(limit / 1min); }
 
 std::string hosts_of(const Controller& ctld, const Job& job) {
@@ -111,6 +109,7 @@ msg::Body list_records(Controller& ctld, const msg::List& list) {
       listing.lines = config_lines(ctld.config);
       break;
     case Table::jobs:
+      if (!list.subject.empty() && listed_jobs(ctld, list).empty()) return msg::ReturnCode{unknown};
       if (!list.detailed) listing.lines.emplace_back("JOBID PARTITION NAME STATE NODELIST(REASON)");
       for (const Job* job : listed_jobs(ctld, list)) {
         listing.lines.push_back(job_line(ctld, *job, list.detailed));
@@ -137,7 +136,8 @@ msg::Body list_records(Controller& ctld, const msg::List& list) {
       list_partitions(ctld, list, listing.lines);
       unknown = Error::invalid_partition;
   }
-  if (!list.subject.empty() && listing.lines.empty()) return msg::ReturnCode{unknown};
+  const bool only_filters = list.table == Table::steps && !list.detailed;  // as squeue -s does
+  if (!list.subject.empty() && listing.lines.empty() && !only_filters) return msg::ReturnCode{unknown};
   ctld.os.busy(static_cast<std::int64_t>(listing.records) * ctld.site.costs.controller_node);
   return listing;
 }

@@ -3,8 +3,8 @@
 #include "models/slurm/ctld/admission.h"
 #include "models/slurm/ctld/agent.h"
 #include "models/slurm/ctld/job_end.h"
-#include "models/slurm/ctld/job_start.h"
 #include "models/slurm/ctld/scheduler.h"
+#include "models/slurm/ctld/time_limits.h"
 #include "models/slurm/ctld/usage.h"
 
 namespace launchsim::slurm {

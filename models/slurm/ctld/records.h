@@ -96,8 +96,9 @@ struct Holding {
   std::shared_ptr<const Allocation> allocation;
   std::shared_ptr<const HostPositions> positions;
   HostId batch_host{};
-  bool shared = false;   // with other jobs, as the partition allows
-  bool resumed = false;  // Slurm does not check that a resumed job's CPUs are free
+  std::size_t partition = 0;  // the job's may change once it is requeued
+  bool shared = false;        // with other jobs, as the partition allows
+  bool resumed = false;       // Slurm does not check that a resumed job's CPUs are free
   std::vector<std::uint32_t> step_cpus;
   Countdown completing;
 };

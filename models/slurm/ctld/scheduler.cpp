@@ -28,8 +28,8 @@ std::uint32_t free_cpus(const NodeUsage& usage, std::uint32_t cpus, bool whole, 
 std::uint32_t cpus_within_memory(const Controller& ctld, const Job& job, const NodeConfig& node, Bytes used,
                                  std::uint32_t cpus) {
   const Bytes free = node.memory - std::min(node.memory, used);
-  const Bytes fixed = memory_needed(ctld, job, node, 0);
-  const Bytes per_cpu = memory_needed(ctld, job, node, 1) - fixed;
+  const Bytes fixed = memory_needed(ctld, job, job.partition, node, 0);
+  const Bytes per_cpu = memory_needed(ctld, job, job.partition, node, 1) - fixed;
   if (fixed > free) return 0;
   return per_cpu == 0 ? cpus : static_cast<std::uint32_t>(std::min<Bytes>(cpus, free / per_cpu));
 }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "models/slurm/ctld/agent.h"
+#include "models/slurm/ctld/time_limits.h"
 #include "models/slurm/ctld/usage.h"
 #include "models/slurm/placement/task_layout.h"
 #include "models/slurm/rpc/route.h"
@@ -13,7 +14,6 @@ namespace launchsim::slurm {
 namespace {
 
 constexpr std::size_t sruns_woken_at_once = 8;
-constexpr Duration step_limit_period = 30s;  // PERIODIC_TIMEOUT
 
 // NO_VAL, which beats every real status and is printed as 0:126.
 constexpr WaitStatus unreported_status{0x7ffffffe};
@@ -77,23 +77,6 @@ bool nodes_are_ready(const Controller& ctld, const Job& job) {
   return job.next_step > 0 || std::ranges::none_of(job.holding.allocation->hosts, [&](HostId host) {
            return ctld.records->nodes[ctld.config.node_on(host)].not_responding == Flag::set;
          });
-}
-
-Step* find_step(Job& job, StepId id) {
-  const auto found = std::ranges::find(job.steps, id, &Step::id);
-  return found == job.steps.end() ? nullptr : &*found;
-}
-
-void watch_step_limit(Controller& ctld, const Job& job, const Step& step) {
-  if (step.request->time_limit >= never) return;
-  const Time due = ctld.next_tick(step_limit_period, ctld.second() + step.request->time_limit);
-  ctld.at(due, "step time limit", [&ctld, id = step.id, attempt = job.restarts] {
-    Job* owner = ctld.find_job(id.job);
-    const Step* late = owner != nullptr && owner->restarts == attempt ? find_step(*owner, id) : nullptr;
-    if (late == nullptr) return;
-    ctld.os.note(fmt::format("step {} is past its time limit", id.text()));
-    send_to_nodes(ctld, late->layout->hosts(), msg::StepTimeLimit{id});
-  });
 }
 
 const Step& add_step(Controller& ctld, Job& job, const msg::CreateStep& create, const StepNodes& nodes) {
@@ -168,6 +151,11 @@ std::vector<HostId> targets_of_kill(Controller& ctld, Step& step) {
 }
 
 }  // namespace
+
+Step* find_step(Job& job, StepId id) {
+  const auto found = std::ranges::find(job.steps, id, &Step::id);
+  return found == job.steps.end() ? nullptr : &*found;
+}
 
 msg::Body create_step(Controller& ctld, const msg::CreateStep& create) {
   Job* job = ctld.find_job(create.job);

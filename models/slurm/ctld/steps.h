@@ -5,6 +5,8 @@
 
 namespace launchsim::slurm {
 
+Step* find_step(Job& job, StepId id);  // null if it has ended
+
 // StepCreated, or a ReturnCode. An srun that is told that the nodes are busy is woken when a step ends.
 msg::Body create_step(Controller& ctld, const msg::CreateStep& create);
 msg::Body look_up_step(Controller& ctld, StepId id);

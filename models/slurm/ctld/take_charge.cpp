@@ -2,10 +2,10 @@
 
 #include "models/slurm/ctld/backfill.h"
 #include "models/slurm/ctld/job_end.h"
-#include "models/slurm/ctld/job_start.h"
 #include "models/slurm/ctld/node_health.h"
 #include "models/slurm/ctld/ping.h"
 #include "models/slurm/ctld/scheduler.h"
+#include "models/slurm/ctld/time_limits.h"
 #include "models/slurm/ctld/usage.h"
 
 namespace launchsim::slurm {
@@ -47,6 +47,7 @@ void restore_job(Controller& ctld, Job& job) {
   await_eligibility(ctld, job);
   watch_time_limit(ctld, job);
   if (!job.is_active() && !job.is_completing()) return;
+  for (const Step& step : job.steps) watch_step_limit(ctld, job, step);
 
   for (std::size_t place = 0; place < job.holding.allocation->hosts.size(); ++place) {
     if (job.is_completing() && !job.holding.completing.waits_for(place)) continue;

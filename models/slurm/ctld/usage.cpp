@@ -4,7 +4,8 @@ namespace launchsim::slurm {
 namespace {
 
 Bytes memory_held(const Controller& ctld, const Job& job, std::size_t place) {
-  return memory_needed(ctld, job, ctld.config.nodes[node_at(ctld, job, place)], job.holding.allocation->cpus[place]);
+  return memory_needed(ctld, job, job.holding.partition, ctld.config.nodes[node_at(ctld, job, place)],
+                       job.holding.allocation->cpus[place]);
 }
 
 void change_cpus(Controller& ctld, const Job& job, std::size_t place, int sign) {
@@ -21,10 +22,11 @@ void change_cpus(Controller& ctld, const Job& job, std::size_t place, int sign) 
 
 }  // namespace
 
-Bytes memory_needed(const Controller& ctld, const Job& job, const NodeConfig& node, std::uint32_t cpus) {
+Bytes memory_needed(const Controller& ctld, const Job& job, std::size_t in_partition, const NodeConfig& node,
+                    std::uint32_t cpus) {
   if (!ctld.config.consumable_memory) return 0;
   const JobRequest& request = *job.request;
-  const PartitionConfig& partition = ctld.records->partitions[job.partition];
+  const PartitionConfig& partition = ctld.records->partitions[in_partition];
   if (request.memory_per_node) return *request.memory_per_node > 0 ? *request.memory_per_node : node.memory;
   if (request.memory_per_cpu > 0) return request.memory_per_cpu * cpus;
   if (partition.default_memory_per_cpu > 0) return partition.default_memory_per_cpu * cpus;

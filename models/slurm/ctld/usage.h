@@ -6,7 +6,8 @@
 namespace launchsim::slurm {
 
 // Zero unless memory is a consumable resource.
-Bytes memory_needed(const Controller& ctld, const Job& job, const NodeConfig& node, std::uint32_t cpus);
+Bytes memory_needed(const Controller& ctld, const Job& job, std::size_t in_partition, const NodeConfig& node,
+                    std::uint32_t cpus);
 
 NodeIndex node_at(const Controller& ctld, const Job& job, std::size_t place);
 

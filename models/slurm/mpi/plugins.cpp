@@ -41,9 +41,14 @@ std::vector<const LifecycleTable*> mpi_lifecycles() {
 }
 
 std::vector<std::string_view> mpi_message_names() {
-  return {"TREE_CMD_KVS_FENCE",   "TREE_CMD_RING",  "TREE_CMD_NAME_PUBLISH", "TREE_CMD_NAME_UNPUBLISH",
-          "TREE_CMD_NAME_LOOKUP", "TREE_CMD_SPAWN", "PMIXP_MSG_FAN_IN",      "PMIXP_MSG_FAN_OUT",
-          "PMIXP_MSG_RING",       "PMIXP_MSG_DMDX", "PMIXP_MSG_INIT_DIRECT", "BRUCK_STEP"};
+  // What srun sends down the tree travels as REQUEST_FORWARD_DATA.
+  std::vector<std::string_view> names{"TREE_CMD_KVS_FENCE",      "TREE_CMD_RING",         "TREE_CMD_NAME_PUBLISH",
+                                      "TREE_CMD_NAME_UNPUBLISH", "TREE_CMD_NAME_LOOKUP",  "TREE_CMD_SPAWN",
+                                      "PMIXP_MSG_DMDX",          "PMIXP_MSG_INIT_DIRECT", "PMIXP_MSG_PINGPONG"};
+  for (const fence::Algorithm& algorithm : fence::algorithms()) {
+    for (const fence::PacketType* packet : algorithm.packets) names.push_back(packet->name);
+  }
+  return names;
 }
 
 void print_plugin_error(MpiHost& host, std::string_view plugin, std::string_view text) {

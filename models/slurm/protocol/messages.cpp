@@ -4,6 +4,7 @@
 #include <array>
 #include <typeinfo>
 
+#include "models/core/distinct.h"
 #include "models/core/errors.h"
 #include "models/core/overloaded.h"
 
@@ -100,8 +101,7 @@ std::vector<std::string_view> msg::all_names() {
   add(std::array{ping_reply, job_ready_reply, registration_reply, control_status_reply, reattach_reply, step_stat_reply,
                  step_layout_reply, allocation_lookup_reply, will_run_reply, batch_launch, single_job_request});
   std::erase(names, "");
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  make_distinct(names);
   return names;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/slurm/commands/client.h"
+#include "models/core/executable.h"
 
 namespace launchsim::slurm {
 
@@ -16,9 +16,9 @@ StepRequest step_within(const SrunOptions& options, const Allocation& allocation
 
   Shape& shape = step.shape = options.job.shape;
   step.exact |= shape.cpus_per_task > 0;
-  if (shape.tasks == 0 && shape.tasks_per_node == 0) shape.tasks = count_in(inherited, "SLURM_NTASKS").value_or(0);
-  if (shape.tasks_per_node == 0) shape.tasks_per_node = count_in(inherited, "SLURM_NTASKS_PER_NODE").value_or(0);
-  shape.overcommit |= count_in(inherited, "SLURM_OVERCOMMIT").has_value();
+  if (shape.tasks == 0 && shape.tasks_per_node == 0) shape.tasks = number_in(inherited, "SLURM_NTASKS").value_or(0);
+  if (shape.tasks_per_node == 0) shape.tasks_per_node = number_in(inherited, "SLURM_NTASKS_PER_NODE").value_or(0);
+  shape.overcommit |= number_in(inherited, "SLURM_OVERCOMMIT").has_value();
 
   const auto usable = static_cast<std::uint32_t>(std::ranges::count_if(
       allocation.hosts, [&](HostId host) { return !std::ranges::binary_search(shape.excluded, host); }));

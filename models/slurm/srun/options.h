@@ -8,7 +8,7 @@ namespace launchsim::slurm {
 
 struct SrunOptions {
   JobRequest job;    // its shape is the step's too
-  StepRequest step;  // all but the shape
+  StepRequest step;  // `exact` and `overlap`; step_within fills in the rest
   std::shared_ptr<const Executable> program;
   SrunMpiFactory mpi;
   // The srun that carries out a PMI spawn. Throws InputError if its line would be refused.

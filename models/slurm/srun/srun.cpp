@@ -88,7 +88,7 @@ class Srun final : public Client, private PluginHost {
 
   void run() override {
     os().record(fact::PhaseReached{Phase::allocate});
-    const auto existing = options_->job_id ? options_->job_id : count_in(environment_, "SLURM_JOB_ID");
+    const auto existing = options_->job_id ? options_->job_id : number_in(environment_, "SLURM_JOB_ID");
     if (!existing) return request_allocation();
     ask(msg::LookUpAllocation{*existing}, [this](const Answer& answer) {
       const auto* found = unpack<msg::Allocated>(answer.reply);

@@ -255,8 +255,9 @@ class Slurmstepd final : public Machine, private PluginHost {
   void report_end(WaitStatus below) {
     advance(StepdCause::report);
     socket_->awaits_children = false;
-    const WaitStatus status =
-        out_of_memory_ ? out_of_memory_status : tasks_.step_status(std::max(below, as_status(launch_error_)));
+    const WaitStatus status = out_of_memory_ ? out_of_memory_status
+                                             : tasks_.step_status(std::max(below, as_status(launch_error_)),
+                                                                  caller.site.quirks.has(quirk::last_task_code_wins));
     if (step.is_batch()) return report_script(status, 1);
     completion_.report(status, [this] { os().exit({}); });
   }

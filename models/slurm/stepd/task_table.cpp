@@ -51,13 +51,12 @@ std::vector<TaskTable::Exits> TaskTable::take_unreported() {
   return groups;
 }
 
-WaitStatus TaskTable::step_status(WaitStatus below) const {
+WaitStatus TaskTable::step_status(WaitStatus below, bool last_code_wins) const {
   std::optional<WaitStatus> status;
   for (const Task& task : tasks_) {
     if (task.killed_by_command) continue;
     if (task.status.signalled()) return task.status;
-    // Upstream compares with `below` and not with the worst so far, so only the last task's exit code counts.
-    status = std::max(below, task.status);
+    status = std::max(last_code_wins ? below : status.value_or(below), task.status);
   }
   return status.value_or(tasks_.empty() ? below : tasks_.front().status);
 }

@@ -31,7 +31,7 @@ class TaskTable {
   std::vector<Exits> take_unreported();
 
   // `below` is what other nodes have reported to this one. A signal among the tasks hides it, and so does a kill.
-  WaitStatus step_status(WaitStatus below) const;
+  WaitStatus step_status(WaitStatus below, bool last_code_wins) const;
 
  private:
   struct Task {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "models/core/distinct.h"
 #include "models/core/text.h"
 #include "sim/formats/hostlist.h"
 
@@ -52,8 +53,7 @@ class Allocation {
           if (const auto node = find(name)) group.push_back(*node);
         }
       }
-      std::ranges::sort(group);
-      group.erase(std::unique(group.begin(), group.end()), group.end());
+      make_distinct(group);
     }
   }
 
@@ -144,8 +144,7 @@ class Allocation {
         if (managed_ && entry.from_file && entry.slots)
           request_.nodes[node].slots = std::min(request_.nodes[node].slots, *entry.slots);
       }
-      std::ranges::sort(chosen);
-      chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+      make_distinct(chosen);
       all_used |= chosen.empty();
     }
     // Nodes that no app context may use get no daemon.
@@ -197,18 +196,13 @@ class Allocation {
   std::vector<std::uint32_t> allocated_;
 };
 
-const std::string* variable(const Environment& environment, std::string_view name) {
-  const auto found = environment.find(name);
-  return found == environment.end() ? nullptr : &found->second;
-}
-
 }  // namespace
 
 void allocate_nodes(Request& request, const NodeChoices& choices, const Hosts& hosts, HostId here,
                     const Environment& environment) {
-  const std::string* node_list = variable(environment, "SLURM_JOB_NODELIST");
-  const std::string* tasks = variable(environment, "SLURM_TASKS_PER_NODE");
-  const bool in_job = variable(environment, "SLURM_JOB_ID") != nullptr && node_list != nullptr && tasks != nullptr;
+  const auto node_list = variable(environment, "SLURM_JOB_NODELIST");
+  const auto tasks = variable(environment, "SLURM_TASKS_PER_NODE");
+  const bool in_job = variable(environment, "SLURM_JOB_ID") && node_list && tasks;
   const std::string& plm = request.parameters.plm;
   if (in_job && plm != "rsh" && plm != "^slurm") request.plm = Plm::slurm;
   if (!in_job && plm == "slurm") request.plm = Plm::none;

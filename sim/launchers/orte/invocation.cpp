@@ -100,6 +100,7 @@ Request Invocation::request_on(HostId here, const Environment& inherited) const 
   for (const auto& [name, value] : values) {
     if (is_rank_parameter(name)) request.environment["OMPI_MCA_" + name] = value;
   }
+  request.environment.insert(inherited.begin(), inherited.end());
   allocate_nodes(request, choices_, catalog_.hosts(), here, inherited);
   request.make_srun = [&catalog = catalog_, inherited, recovers = request.parameters.recovers()](
                           const std::vector<HostId>& hosts, std::shared_ptr<const Executable> orted) {

@@ -89,6 +89,7 @@ void set_mca_value(McaValues& values, std::string_view name, std::string_view va
     set_parameter(trial, *parameter, value);
     policy_from(trial);
   }
+  if (is_rank_parameter(name)) parse_switch(name, value);
   values[std::string(name)] = value;
 }
 

@@ -14,6 +14,7 @@ class Reporter final : public Observer {
  public:
   void add(const ProcessInfo& mpirun, std::shared_ptr<const Account> account, std::vector<std::string> unrecorded);
   void observe(const Event& event) override;
+  bool needs_reads() const override { return false; }
   // If a batch script runs several mpiruns, its command gets the last.
   void write(const Catalog& catalog, Json& result) const;
 

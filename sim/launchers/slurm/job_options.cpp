@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "models/core/distinct.h"
 #include "models/core/text.h"
 #include "sim/formats/slurm_time.h"
 
@@ -85,8 +86,7 @@ Duration parse_begin(std::string_view text) {
 
 std::vector<HostId> sorted_hosts(const Hosts& hosts, std::string_view list) {
   std::vector<HostId> found = hosts.expand(list);
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  make_distinct(found);
   return found;
 }
 
@@ -177,13 +177,6 @@ std::vector<std::string> options_from(const Environment& environment,
 Duration parse_time_limit(std::string_view text) {
   const Duration limit = parse_slurm_time(text);
   return limit == 0s || limit >= never ? never : std::chrono::ceil<std::chrono::minutes>(limit);
-}
-
-std::optional<StepId> parse_step_id(std::string_view text) {
-  const std::size_t dot = text.find('.');
-  if (dot == text.npos) return std::nullopt;
-  const std::string_view step = text.substr(dot + 1);
-  return StepId{parse_count(text.substr(0, dot)), step == "batch" ? StepId::batch : parse_count(step, 0)};
 }
 
 }  // namespace launchsim::slurm

@@ -17,7 +17,5 @@ std::vector<std::string> options_from(const Environment& environment,
 
 // Rounded up to whole minutes; zero is no limit.
 Duration parse_time_limit(std::string_view text);
-// "7.0" or "7.batch"; nothing for a job alone. Throws InputError.
-std::optional<StepId> parse_step_id(std::string_view text);
 
 }  // namespace launchsim::slurm

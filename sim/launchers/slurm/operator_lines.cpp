@@ -10,6 +10,13 @@
 namespace launchsim::slurm {
 namespace {
 
+std::optional<StepId> parse_step_id(std::string_view text) {
+  const std::size_t dot = text.find('.');
+  if (dot == text.npos) return std::nullopt;
+  const std::string_view step = text.substr(dot + 1);
+  return StepId{parse_count(text.substr(0, dot)), step == "batch" ? StepId::batch : parse_count(step, 0)};
+}
+
 void expect_no_words(const std::vector<std::string>& rest) {
   if (!rest.empty()) throw InputError(fmt::format("'{}' is not an option", rest.front()));
 }

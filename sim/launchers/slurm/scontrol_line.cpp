@@ -13,14 +13,6 @@ namespace {
 
 using Words = std::span<const std::string>;
 
-// The position of `word` in `names`, in any letter case.
-std::size_t choose(std::string_view what, std::string_view word, std::initializer_list<std::string_view> names) {
-  const auto* found =
-      std::ranges::find_if(names, [&](std::string_view name) { return equal_ignoring_case(name, word); });
-  if (found == names.end()) throw InputError(unknown_name(what, word, {names.begin(), names.size()}));
-  return found - names.begin();
-}
-
 // The KEY=VALUE words of an update. Every one has to be taken.
 class Assignments {
  public:
@@ -49,14 +41,17 @@ class Assignments {
   std::vector<std::pair<std::string, std::string>> left_;
 };
 
-msg::UpdateNode node_update(const std::string& names, Assignments& settings, const Hosts& hosts) {
+msg::UpdateNode node_update(const std::string& names, Assignments& settings, const Hosts& hosts, const Config& config) {
   using To = msg::UpdateNode::To;
-  const auto state = static_cast<To>(
-      choose("node state", settings.take("State").value_or(""), {"DOWN", "DRAIN", "UNDRAIN", "RESUME", "IDLE"}));
+  const auto state = static_cast<To>(position_ignoring_case("node state", settings.take("State").value_or(""),
+                                                            {"DOWN", "DRAIN", "UNDRAIN", "RESUME", "IDLE"}));
   const auto reason = settings.take("Reason");
   if (!reason && (state == To::down || state == To::drain))
     throw InputError("scontrol needs a Reason to take a node out");
-  return {equal_ignoring_case(names, "ALL") ? hosts.nodes() : hosts.expand(names), state, reason.value_or("")};
+  if (!equal_ignoring_case(names, "ALL")) return {hosts.expand(names), state, reason.value_or("")};
+  std::vector<HostId> all(config.nodes.size());
+  std::ranges::transform(config.nodes, all.begin(), &NodeConfig::host);
+  return {std::move(all), state, reason.value_or("")};
 }
 
 msg::UpdateJob job_update(const std::string& id, Assignments& settings) {
@@ -73,7 +68,8 @@ msg::UpdateJob job_update(const std::string& id, Assignments& settings) {
 msg::UpdatePartition partition_update(const std::string& name, Assignments& settings) {
   msg::UpdatePartition update{name};
   if (const auto state = settings.take("State")) {
-    update.state = static_cast<PartitionState>(choose("partition state", *state, {"UP", "DOWN", "DRAIN", "INACTIVE"}));
+    update.state = static_cast<PartitionState>(position_ignoring_case(
+        "partition state", *state, {partition_state_names.begin(), partition_state_names.end()}));
   }
   if (const auto nodes = settings.take("MinNodes")) update.min_nodes = parse_count(*nodes, 0);
   if (const auto nodes = settings.take("MaxNodes")) {
@@ -83,7 +79,7 @@ msg::UpdatePartition partition_update(const std::string& name, Assignments& sett
   return update;
 }
 
-msg::Body read_update(Words words, const Hosts& hosts) {
+msg::Body read_update(Words words, const Hosts& hosts, const Config& config) {
   Assignments settings(words);
   const auto checked = [&](msg::Body update) {
     settings.expect_all_taken();
@@ -93,7 +89,7 @@ msg::Body read_update(Words words, const Hosts& hosts) {
     if (const auto id = settings.take(key)) return checked(job_update(*id, settings));
   }
   for (const std::string_view key : {"NodeName", "Node"}) {
-    if (const auto names = settings.take(key)) return checked(node_update(*names, settings, hosts));
+    if (const auto names = settings.take(key)) return checked(node_update(*names, settings, hosts, config));
   }
   for (const std::string_view key : {"PartitionName", "Partition"}) {
     if (const auto name = settings.take(key)) return checked(partition_update(*name, settings));
@@ -106,8 +102,8 @@ msg::Body read_show(Words words) {
     throw InputError("expected scontrol show config, job, step, node or partition");
   std::string_view entity = words.front();
   if (entity.ends_with('s')) entity.remove_suffix(1);
-  const auto table =
-      static_cast<Table>(choose("thing to show", entity, {"config", "job", "step", "node", "partition"}));
+  const auto table = static_cast<Table>(
+      position_ignoring_case("thing to show", entity, {"config", "job", "step", "node", "partition"}));
   return msg::list(table, true, words.size() == 2 ? words.back() : "");
 }
 
@@ -133,11 +129,11 @@ msg::Body job_request(Verb verb, JobId job) {
   return msg::UpdateJob{.job = job, .hold = verb == Verb::hold};
 }
 
-std::vector<msg::Body> read_requests(Verb verb, Words words, const Hosts& hosts) {
-  if (verb == Verb::update) return {read_update(words, hosts)};
+std::vector<msg::Body> read_requests(Verb verb, Words words, const Hosts& hosts, const Config& config) {
+  if (verb == Verb::update) return {read_update(words, hosts, config)};
   if (verb == Verb::show) return {read_show(words)};
   if (verb == Verb::shutdown) {
-    if (!words.empty()) choose("thing to shut down", words.front(), {"slurmctld", "controller"});
+    if (!words.empty()) position_ignoring_case("thing to shut down", words.front(), {"slurmctld", "controller"});
     return {msg::Shutdown{words.empty()}};
   }
   if (verb < Verb::suspend) {
@@ -159,11 +155,11 @@ Command read_scontrol(const CommandLine& line, const Installation& site, Catalog
   OptionReader reader("scontrol", catalog);
   reader.ignore("all,a details,d oneliner,o quiet,Q verbose,v");
   const std::vector<std::string> words = reader.read(arguments_of(line), false);
-  const auto verb =
-      static_cast<Verb>(choose("scontrol command", words.empty() ? "" : words.front(),
-                               {"update", "show", "ping", "reconfigure", "reconfig", "shutdown", "takeover", "suspend",
-                                "resume", "requeue", "requeuehold", "hold", "release"}));
-  return operator_command(site, "scontrol", read_requests(verb, Words(words).subspan(1), catalog.hosts()));
+  const auto verb = static_cast<Verb>(
+      position_ignoring_case("scontrol command", words.empty() ? "" : words.front(),
+                             {"update", "show", "ping", "reconfigure", "reconfig", "shutdown", "takeover", "suspend",
+                              "resume", "requeue", "requeuehold", "hold", "release"}));
+  return operator_command(site, "scontrol", read_requests(verb, Words(words).subspan(1), catalog.hosts(), site.config));
 }
 
 }  // namespace launchsim::slurm

@@ -6,7 +6,6 @@
 #include "models/slurm/ctld/take_charge.h"
 #include "models/slurm/slurmd/slurmd.h"
 #include "models/slurm/srun/srun.h"
-#include "sim/launchers/job_source.h"
 #include "sim/launchers/slurm/command_lines.h"
 #include "sim/launchers/slurm/conf/reader.h"
 #include "sim/launchers/slurm/records_report.h"
@@ -15,7 +14,7 @@
 namespace launchsim::slurm {
 namespace {
 
-class SlurmLauncher final : public Launcher, public JobSource {
+class SlurmLauncher final : public Launcher {
  public:
   Vocabulary vocabulary() override {
     std::vector<Field> fields = source_.fields();
@@ -32,7 +31,8 @@ class SlurmLauncher final : public Launcher, public JobSource {
         .lifecycles = {&controller_lifecycle.table(), &job_lifecycle.table(), &cleanup_lifecycle.table(),
                        &node_lifecycle.table(), &contact_lifecycle.table(), &drain_lifecycle.table(),
                        &srun_lifecycle.table(), &stepd_lifecycle.table()},
-        .quirks = {mpi_quirks().begin(), mpi_quirks().end()}};
+        .quirks = {quirk::sbatch_wait_polls_for_ever, quirk::last_task_code_wins}};
+    std::ranges::copy(mpi_quirks(), std::back_inserter(vocabulary.quirks));
     std::ranges::copy(mpi_message_names(), std::back_inserter(vocabulary.messages));
     std::ranges::copy(mpi_lifecycles(), std::back_inserter(vocabulary.lifecycles));
     vocabulary.add_costs(cost_fields(), site_.costs);
@@ -43,6 +43,7 @@ class SlurmLauncher final : public Launcher, public JobSource {
   void configure(Hosts& hosts, Catalog& catalog) override {
     site_.config = read_config(source_, hosts, catalog);
     site_.hostlist = [&hosts](std::span<const HostId> members) { return hosts.compress(members); };
+    site_.quirks = catalog.quirks();
     workload_.configure(catalog);
   }
 

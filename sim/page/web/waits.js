@@ -53,7 +53,7 @@ function addWaits() {
     "The waiting ends at the red boxes. Dashed arrows lead back towards the command.");
   for (const command of waiting) {
     section.append("h3").text(command.name);
-    if (command.outlook) section.append("p").text(command.outlook);
+    if (command.outlook) section.append("p").text(command.outlook.text);
     addWaitGraph(section, command.wait_graph);
   }
 }

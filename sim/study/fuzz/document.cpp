@@ -6,16 +6,14 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/report/json_text.h"
+#include "sim/scenario/params.h"
 
 namespace launchsim::study::fuzz {
 namespace {
 
 bool is_container(const Value& value) { return value.type == Value::Type::object || value.type == Value::Type::list; }
 
-std::string string_literal(std::string text) {
-  for (std::size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += 3) text.insert(at, 1, '$');
-  return json_text(text);
-}
+std::string string_literal(std::string text) { return json_text(escape_placeholders(std::move(text))); }
 
 template <class Write>
 std::string joined(const Value& container, const std::string& inside, const std::string& outside, const Write& write) {

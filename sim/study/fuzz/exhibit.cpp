@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <xxhash.h>
 
 #include "sim/formats/files.h"
@@ -22,9 +23,7 @@ fs::path path_for(const Signature& failure, const fs::path& folder, const fs::pa
 }
 
 std::string pointer_to(std::string_view command, std::string_view key) {
-  std::string pointer = "/commands/";
-  for (const char letter : command) pointer += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string(1, letter);
-  return fmt::format("{}/{}", pointer, key);
+  return (Json::json_pointer("/commands") / std::string(command) / std::string(key)).to_string();
 }
 
 Value expectations_of(const Observation& seen, const Observation::Failure& failure) {
@@ -71,9 +70,7 @@ Exhibit write_exhibit(const Subject& subject, const Trial& trial, const Signatur
     start_paths_from_the_subject(document, subject.file(), folder);
     confirm();
   }
-  OutputFile file(exhibit.path);
-  file.write(laid_out(document));
-  file.commit();
+  write_file(exhibit.path, laid_out(document));
   return exhibit;
 }
 

@@ -12,10 +12,9 @@ namespace launchsim::study::fuzz {
 namespace {
 
 Value moment_of(const Occasion& occasion, const Aim& aim, const Hosts& hosts, bool count_on_host) {
-  static constexpr std::array keys{"mark", "message", "state", "fence", "started", "exited"};
   Value after = object_member("after", {});
   if (occasion.kind == Moment::Kind::state) put(after, text_member("lifecycle", occasion.lifecycle));
-  const char* key = keys.at(index_of(occasion.kind));
+  const char* key = Moment::keys.at(index_of(occasion.kind));
   put(after,
       occasion.kind == Moment::Kind::fence ? number_member(key, occasion.fence) : text_member(key, occasion.name));
   if (count_on_host)

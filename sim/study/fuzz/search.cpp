@@ -33,21 +33,15 @@ std::string preamble_of(const Request& request) {
   return json_text({{"file", std::filesystem::absolute(source.file).string()},
                     {"text", source.text},
                     {"settings", source.settings},
+                    {"seed", source.seed ? Json(*source.seed) : Json()},
                     {"exact", request.options.exact}});
 }
 
 Request request_in(const JournalTitle& title) {
   const Json json = Json::parse(title.preamble);
-  return {{json.at("file"), json.at("text"), json.at("settings")}, {.exact = json.at("exact")}, title.runs};
-}
-
-// The repeat hosts its ranks the other way, which must not show either.
-Outcome do_run(const Subject& subject, const Trial& trial, bool repeat) {
-  const ScenarioSource source = subject.source_of(trial);
-  if (!repeat) return subject.observe(source, Manner::searching);
-  const Outcome other = run_in_child([&] { return subject.observe(source, Manner::searching_on_actors); });
-  Outcome own = subject.observe(source, Manner::searching);
-  return own.text == other.text ? own : Outcome{Status::defect, mismatch.cause};
+  ScenarioSource source{json.at("file"), json.at("text"), json.at("settings")};
+  if (const Json seed = json.value("seed", Json()); !seed.is_null()) source.seed = seed.get<std::uint64_t>();
+  return {std::move(source), {.exact = json.at("exact")}, title.runs};
 }
 
 class Search {
@@ -58,8 +52,12 @@ class Search {
         folder_(workplace.folder),
         announce_(std::move(announce)) {}
 
-  Outcome work(std::size_t run) const {
-    return do_run(subject_, generator_.trial(run), run % runs_between_repeats == 0);
+  // A repeat has an actor for each rank, and a process that has done other runs before. Neither may show.
+  Outcome work(std::size_t run) {
+    const Trial trial = generator_.trial(run);
+    const auto repeat = run % runs_between_repeats == 0 ? std::optional(repeats_.outcome_of(trial)) : std::nullopt;
+    Outcome own = subject_.observe(subject_.source_of(trial), Manner::searching);
+    return !repeat || own.text == repeat->text ? own : Outcome{Status::defect, mismatch.cause};
   }
 
   // [digest, faults fired, new transitions], and after a failure [[kind, cause]...], the seed and the faults.
@@ -85,6 +83,7 @@ class Search {
 
  private:
   Subject subject_;
+  Bench repeats_{subject_, Manner::searching_on_actors};  // used only in children
   Generator generator_;
   std::filesystem::path folder_;
   std::function<void(std::string_view)> announce_;

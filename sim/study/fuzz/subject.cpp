@@ -112,7 +112,8 @@ Outcome Subject::observe(const ScenarioSource& source, Manner manner, Detail det
   Survey survey(scenario, transitions_, detail, most_events);
   RunOptions options = options_;
   options.searching = manner != Manner::as_run;
-  options.rank_actors = manner == Manner::searching_on_actors ? RankActors::each : RankActors::shared;
+  if (options.searching)
+    options.rank_actors = manner == Manner::searching_on_actors ? RankActors::each : RankActors::shared;
   options.observers = {&survey};
   Observation seen = observation_of(run_scenario(scenario, options));
   seen.sights = survey.take();
@@ -129,9 +130,9 @@ Bench::Bench(const Subject& subject, Manner manner)
           },
           can_run_scenario) {}
 
-Observation Bench::try_out(const Trial& trial) {
+Outcome Bench::outcome_of(const Trial& trial) {
   worker_.submit(subject_.source_of(trial).text);
-  return decode(worker_.collect());
+  return worker_.collect();
 }
 
 }  // namespace launchsim::study::fuzz

@@ -90,7 +90,8 @@ class Subject {
 class Bench {
  public:
   Bench(const Subject& subject, Manner manner);
-  Observation try_out(const Trial& trial);
+  Outcome outcome_of(const Trial& trial);
+  Observation try_out(const Trial& trial) { return decode(outcome_of(trial)); }
 
  private:
   const Subject& subject_;

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "models/core/distinct.h"
+
 namespace launchsim::study::fuzz {
 namespace {
 
@@ -19,8 +21,7 @@ TransitionIndex::TransitionIndex(const std::vector<const LifecycleTable*>& table
       if (from != to) rows_.push_back({table->name, table->states[from], table->causes[cause], table->states[to]});
     }
   }
-  std::sort(rows_.begin(), rows_.end());
-  rows_.erase(std::unique(rows_.begin(), rows_.end()), rows_.end());
+  make_distinct(rows_);
 }
 
 std::optional<std::uint32_t> TransitionIndex::number_of(const fact::Transition& transition) const {

@@ -27,7 +27,7 @@ struct Spawner {
 };
 
 std::uint32_t width_from(const Environment& environment, std::string_view name, std::uint32_t otherwise) {
-  const auto width = parse_integer<std::uint32_t>(variable(environment, name).value_or("")).value_or(0);
+  const auto width = number_in(environment, name).value_or(0);
   return width >= 2 ? width : otherwise;
 }
 
@@ -102,7 +102,7 @@ class SrunHalf final : public SrunMpi, private SocketHandler {
     job->mapping =
         pmi::process_mapping(*job->layout, step.cyclic ? pmi::MappingStyle::rank_by_rank : pmi::MappingStyle::blocks);
     job->reserved_ports = variable(environment, "SLURM_STEP_RESV_PORTS");
-    job->verbose = parse_integer<int>(variable(environment, "PMI_DEBUG").value_or("")).value_or(0) != 0;
+    job->verbose = number_in<int>(environment, "PMI_DEBUG").value_or(0) != 0;
     job->quirks = server_quirks(choice_.quirks);
     job->request_cost = choice_.costs.pmi_request;
 

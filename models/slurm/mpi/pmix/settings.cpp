@@ -102,8 +102,7 @@ bool is_on(const Environment& environment, std::string_view name) {
 
 BenchmarkRange read_range(const Environment& environment, std::string_view prefix, std::uint32_t largest) {
   const auto number = [&](std::string_view name, std::uint32_t otherwise) {
-    return parse_integer<std::uint32_t>(variable(environment, fmt::format("{}{}", prefix, name)).value_or(""))
-        .value_or(otherwise);
+    return number_in(environment, fmt::format("{}{}", prefix, name)).value_or(otherwise);
   };
   return {std::min(number("LOW_PWR2", 0), largest), std::min(number("UP_PWR2", largest), largest),
           number("LARGE_PWR2", 10), std::max(number("ITER_SMALL", 1000), 1U), std::max(number("ITER_LARGE", 100), 1U)};

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "models/core/distinct.h"
 #include "models/core/text.h"
 #include "sim/formats/hostlist.h"
 
@@ -70,21 +71,6 @@ std::pair<NodeConfig, Hardware> take_node(ConfRecord& record, const Place& place
 
 }  // namespace
 
-void for_each_record(std::span<const ConfLine> lines,
-                     const std::function<void(const ConfPair& name, ConfRecord& record)>& read) {
-  ConfRecord defaults;
-  for (const ConfLine& line : lines) {
-    const auto pairs = std::span(line).subspan(1);
-    if (equal_ignoring_case(line.front().value, "DEFAULT")) {
-      defaults.add(pairs);
-      continue;
-    }
-    ConfRecord record = defaults;
-    record.add(pairs);
-    line.front().place.blame([&] { read(line.front(), record); });
-  }
-}
-
 void read_nodes(std::span<const ConfLine> lines, Hosts& hosts, Omissions& omissions, Config& config) {
   const bool cluster_given = !hosts.nodes().empty();
   std::unordered_set<HostId> listed;
@@ -141,8 +127,7 @@ std::vector<NodeIndex> listed_nodes(const ConfPair& list, const Hosts& hosts, co
     if (config.node_on(host) == no_node) list.place.fail(fmt::format("'{}' has no NodeName line", hosts[host].name));
     nodes.push_back(config.node_on(host));
   }
-  std::sort(nodes.begin(), nodes.end());
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  make_distinct(nodes);
   return nodes;
 }
 

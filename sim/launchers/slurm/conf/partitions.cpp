@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "models/core/distinct.h"
 #include "models/core/text.h"
 #include "sim/formats/hostlist.h"
 #include "sim/formats/slurm_time.h"
@@ -50,8 +51,7 @@ class NodeSets {
       }
     }
     for (const NodeIndex node : listed_nodes(plain, hosts_, config_)) nodes.push_back(node);
-    std::sort(nodes.begin(), nodes.end());
-    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+    make_distinct(nodes);
     return nodes;
   }
 
@@ -89,8 +89,8 @@ PartitionConfig take_partition(const std::string& name, ConfRecord& record, cons
   PartitionConfig partition{.name = name};
   if (const ConfPair* list = record.take("Nodes")) partition.nodes = sets.resolve(*list);
   record.take_flag("Default", partition.is_default);
-  partition.state =
-      static_cast<PartitionState>(record.take_choice("State", {"UP", "DOWN", "DRAIN", "INACTIVE"}).value_or(0));
+  partition.state = static_cast<PartitionState>(
+      record.take_choice("State", {partition_state_names.begin(), partition_state_names.end()}).value_or(0));
   record.take_number("MinNodes", partition.min_nodes, unlimited);
   record.take_number("MaxNodes", partition.max_nodes, unlimited);
   partition.max_time = take_partition_time(record, "MaxTime").value_or(never);

@@ -22,11 +22,8 @@ std::uint64_t conf_number(const ConfPair& pair, std::uint64_t max) {
   return number * factor;
 }
 
-std::size_t conf_choice(const ConfPair& pair, std::initializer_list<std::string_view> names) {
-  const auto* const found =
-      std::find_if(names.begin(), names.end(), [&](auto name) { return equal_ignoring_case(name, pair.value); });
-  if (found == names.end()) pair.place.fail(unknown_name(pair.key, pair.value, names));
-  return static_cast<std::size_t>(found - names.begin());
+std::size_t conf_choice(const ConfPair& pair, const std::vector<std::string_view>& names) {
+  return pair.place.blame([&] { return position_ignoring_case(pair.key, pair.value, names); });
 }
 
 const ConfPair* ConfRecord::take(std::string_view key) {
@@ -57,8 +54,7 @@ void ConfRecord::take_flag(std::string_view key, bool& into) {
   }
 }
 
-std::optional<std::size_t> ConfRecord::take_choice(std::string_view key,
-                                                   std::initializer_list<std::string_view> names) {
+std::optional<std::size_t> ConfRecord::take_choice(std::string_view key, const std::vector<std::string_view>& names) {
   const ConfPair* pair = take(key);
   return pair == nullptr ? std::nullopt : std::optional(conf_choice(*pair, names));
 }
@@ -82,6 +78,21 @@ void ConfRecord::dismiss_rest(ConfScope scope, Omissions& omissions) const {
   for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
     const auto is_this = [&](std::string_view key) { return equal_ignoring_case(key, pair->key); };
     if (std::none_of(taken_.begin(), taken_.end(), is_this)) omissions.dismiss(scope, *pair, taken_);
+  }
+}
+
+void for_each_record(std::span<const ConfLine> lines,
+                     const std::function<void(const ConfPair& name, ConfRecord& record)>& read) {
+  ConfRecord defaults;
+  for (const ConfLine& line : lines) {
+    const auto pairs = std::span(line).subspan(1);
+    if (equal_ignoring_case(line.front().value, "DEFAULT")) {
+      defaults.add(pairs);
+      continue;
+    }
+    ConfRecord record = defaults;
+    record.add(pairs);
+    line.front().place.blame([&] { read(line.front(), record); });
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -29,7 +30,7 @@ class ConfRecord {
   void take_megabytes(std::string_view key, Bytes& into);
   void take_flag(std::string_view key, bool& into);
   // The value's position in `names`.
-  std::optional<std::size_t> take_choice(std::string_view key, std::initializer_list<std::string_view> names);
+  std::optional<std::size_t> take_choice(std::string_view key, const std::vector<std::string_view>& names);
   // "a,b=2" as pairs.
   std::vector<ConfPair> take_options(std::string_view key);
 
@@ -41,8 +42,12 @@ class ConfRecord {
   std::vector<std::string_view> taken_;
 };
 
+// Calls `read` for each line that is not NAME=DEFAULT, with a record that holds the defaults before it.
+void for_each_record(std::span<const ConfLine> lines,
+                     const std::function<void(const ConfPair& name, ConfRecord& record)>& read);
+
 // As Slurm reads it: octal after a 0, k for 1024, and INFINITE or UNLIMITED for `max`.
 std::uint64_t conf_number(const ConfPair& pair, std::uint64_t max);
-std::size_t conf_choice(const ConfPair& pair, std::initializer_list<std::string_view> names);
+std::size_t conf_choice(const ConfPair& pair, const std::vector<std::string_view>& names);
 
 }  // namespace launchsim::slurm

@@ -45,6 +45,7 @@ class JobLedger final : public Observer {
   JobLedger(const Installation& site, const StateDirectory& directory) : site_(site), directory_(directory) {}
 
   void observe(const Event& event) override;
+  bool needs_reads() const override { return false; }
   // Call it once. What is under way counts up to `end`.
   const StreamFigures& close(Time end);
 

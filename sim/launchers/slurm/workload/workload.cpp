@@ -42,7 +42,7 @@ void Workload::install(World& world, Catalog& catalog) {
   if (!given_) return;
   world_ = &world;
   catalog_ = &catalog;
-  login_ = catalog.hosts().named("login");
+  login_ = catalog.hosts().front_end().value();
   if (file_.text.empty()) trace_.jobs = generator_.generate(world.seed(), site_.config.nodes.size());
   world.observe(ledger_);
   world.observe(*this);

@@ -24,6 +24,7 @@ class Workload final : private Observer {
 
  private:
   void observe(const Event& event) override;
+  bool needs_reads() const override { return false; }
   void submit_from(std::size_t position);
   SbatchOptions options_for(const TraceJob& job) const;
 
