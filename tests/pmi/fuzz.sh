@@ -1,8 +1,9 @@
 #!/bin/bash
-# Fuzzes the PMI codecs and server under ASan and UBSan: fuzz.sh [SECONDS]. Needs clang and libclang-rt-dev.
+# Fuzzes the PMI codecs and server under ASan and UBSan: fuzz.sh [SECONDS]. 
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
+cmake/install_packages.sh clang libclang-rt-14-dev
 mkdir -p build/fuzz/corpus
 printf '#include "%s"\n' models/core/*.cpp models/pmi/{batched_gets,key_space,server,server_commands}.cpp \
   models/pmi/wire/*.cpp sim/world/*.cpp tests/pmi/node.cpp >build/fuzz/all.cpp
