@@ -10,7 +10,12 @@ install(FILES ${PROJECT_BINARY_DIR}/completion.bash DESTINATION ${CMAKE_INSTALL_
   RENAME launchsim COMPONENT command)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/launchsim COMPONENT command
   PATTERN CMakeLists.txt EXCLUDE PATTERN benchmarks EXCLUDE)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT command)
+install(DIRECTORY docs notebooks DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT command PATTERN __pycache__ EXCLUDE)
+# The manual's links and commands expect the scenarios beside it.
+file(RELATIVE_PATH to_scenarios ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/launchsim/scenarios)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
+file(CREATE_LINK ${to_scenarios} ${PROJECT_BINARY_DIR}/links/scenarios SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/links/scenarios DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT command)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT command)
 # The command holds a copy of D3, whose licence has to go with it.
 install(FILES /usr/share/doc/node-d3/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME d3-copyright

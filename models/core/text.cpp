@@ -4,7 +4,7 @@
 #include <cctype>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/core/errors.h"
 
@@ -60,8 +60,11 @@ std::string unknown_name(std::string_view what, std::string_view name, std::span
     const std::size_t distance = edit_distance(name, candidate);
     if (!nearest || distance < nearest->first) nearest = {distance, candidate};
   }
-  if (nearest) message += fmt::format("; did you mean '{}'?", nearest->second);
-  return message;
+  if (!nearest) return message;
+  constexpr std::size_t most_listed = 12;
+  const bool related = nearest->first <= std::max<std::size_t>(2, name.size() / 2);
+  if (related || valid.size() > most_listed) return fmt::format("{}; did you mean '{}'?", message, nearest->second);
+  return fmt::format("{}; the choices are {}", message, fmt::join(valid, ", "));
 }
 
 std::optional<bool> parse_mca_switch(std::string_view text) {

@@ -30,7 +30,7 @@ std::optional<bool> parse_mca_switch(std::string_view text);
 std::size_t position_ignoring_case(std::string_view what, std::string_view word,
                                    const std::vector<std::string_view>& names);
 
-// "unknown WHAT 'name'; did you mean 'nearest'?"
+// "unknown WHAT 'name'; did you mean 'nearest'?", or a short list of the choices if none is near.
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> valid);
 
 }  // namespace launchsim

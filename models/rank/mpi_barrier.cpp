@@ -36,6 +36,7 @@ struct MpiBarrier::Leader {
   TreePosition tree;
   std::map<std::uint32_t, Socket> links;
   std::vector<std::uint32_t> arrived;  // children
+  std::optional<std::uint32_t> lost;   // a neighbour whose connection has failed
   bool reported = false;
 };
 
@@ -124,6 +125,12 @@ void MpiBarrier::on_message(Socket socket, const Message& message) {
   if (advance()) released_();
 }
 
+void MpiBarrier::on_closed(Socket socket, SocketError error) {
+  for (const auto& [neighbour, link] : leader_->links) {
+    if (link == socket && error != SocketError::closed) leader_->lost = neighbour;
+  }
+}
+
 Wait MpiBarrier::wait() const {
   const std::uint32_t node = layout_.node_of(rank_);
   const Node& shared = (*nodes_)[node];
@@ -133,6 +140,8 @@ Wait MpiBarrier::wait() const {
     wait.processes.push_back(shared.leader);
     return wait;
   }
+  if (node_ready && leader_->lost)
+    return {.what = "MPI_Barrier, over a connection that has failed", .hosts = {layout_.hosts()[*leader_->lost]}};
   wait.peer = os_.self().name;
   if (!node_ready) {
     wait.hosts.push_back(os_.host());

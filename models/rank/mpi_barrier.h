@@ -24,6 +24,7 @@ class MpiBarrier final : private SocketHandler {
   struct Leader;
 
   void on_message(Socket socket, const Message& message) override;
+  void on_closed(Socket socket, SocketError error) override;
   void lead();
   bool advance();
   void release();

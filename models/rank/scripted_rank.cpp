@@ -174,6 +174,7 @@ std::vector<Wait> ScriptedRank::waits() const {
   const Verb verb = current_step().verb;
   if (verb == Verb::mpi_barrier) return {barrier_->wait()};
   if (verb == Verb::load && load_) return {load_->wait()};
+  if (verb == Verb::sleep || verb == Verb::work) return {{.what = "its own work to end"}};
   if (verb == Verb::hang) return {{.what = "nothing: its program hangs"}};
   return {};
 }

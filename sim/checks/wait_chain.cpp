@@ -140,6 +140,10 @@ class WaitGraph {
     for (const ProcessInfo* process : world_.processes_on(host)) {
       if (process->name == name) std::ranges::copy(reach(process->id), std::back_inserter(found));
     }
+    for (const auto& [id, rank] : ended_) {
+      const bool is_missed = rank.host == host && rank.name == name && world_.find(rank.parent) != nullptr;
+      if (is_missed) std::ranges::copy(reach(id), std::back_inserter(found));
+    }
     if (found.empty() && !name.empty()) found = {place(host, fmt::format("no {} is running", name))};
     return found;
   }

@@ -1,8 +1,8 @@
 // Why a process has not ended, from the graph of who waits for whom.
 #pragma once
 
+#include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "sim/launchers/hosts.h"
@@ -25,7 +25,7 @@ struct WaitChain {
   EventId fault = 0;                                       // the latest on the hosts of a root
 };
 
-using EndedRanks = std::unordered_map<ProcessId, ProcessInfo>;
+using EndedRanks = std::map<ProcessId, ProcessInfo>;
 
 WaitChain explain_waits(const World& world, const Hosts& hosts, const EndedRanks& ended, ProcessId process);
 

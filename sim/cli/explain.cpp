@@ -10,6 +10,7 @@
 #include "sim/report/account.h"
 #include "sim/report/consequences.h"
 #include "sim/report/json_text.h"
+#include "sim/run/provenance.h"
 
 namespace launchsim::cli {
 namespace {
@@ -22,6 +23,7 @@ struct ExplainArguments {
 
 Status explain(ExplainArguments& arguments) {
   arguments.source.text = read_file_or_example(arguments.source.file);
+  restore_from_result(arguments.source, arguments.options);
   Scenario scenario(arguments.source);
   Consequences consequences(scenario);
   Json result;

@@ -51,6 +51,10 @@ Status dispatch(int argc, char** argv) {
   if (argc > 1 && argv[1][0] != '-') position_of("subcommand", argv[1], names);
   try {
     app.parse(argc, argv);
+  } catch (const CLI::ExtrasError& error) {
+    const bool running = app.got_subcommand("run");
+    throw InputError(
+        fmt::format("{}; see --help{}", error.what(), running ? ". A command to simulate goes after --" : ""));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Status::passed : Status::bad_input;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <regex>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -71,7 +72,7 @@ Json programs_of(const std::vector<std::string>& command, const std::vector<std:
   Json programs = Json::object();
   for (const std::string_view program : ready_made_programs) {
     const std::string name = parted_at(program, '=').first;
-    const auto names_it = [&](const std::string& word) { return std::filesystem::path(word).filename() == name; };
+    const auto names_it = [&](const std::string& word) { return word.find(name) != std::string::npos; };
     if (std::ranges::any_of(command, names_it)) add_program(programs, program);
   }
   for (const std::string& option : options) {
@@ -99,6 +100,25 @@ std::string scenario_text(const OneLine& line, std::optional<std::uint64_t> seed
     faults.push_back(Place{.file = "--fault " + option}.blame([&] { return fault_of(option, faults.size() + 1); }));
   }
   return json_text(scenario, 2) + '\n';
+}
+
+std::string in_typed_terms(const OneLine& line, std::string message) {
+  std::smatch place;
+  if (std::regex_search(message, place,
+                        std::regex("^" + std::string(one_line_file) + R"((:\d+)?: (/(\w+)(/(\d+))?\S*: )?)"))) {
+    const std::string section = place[3];
+    const std::string option = section == "faults" && place[5].matched
+                                   ? "--fault " + line.faults.at(std::stoul(place[5])) + ": "
+                               : section == "programs" ? "--program: "
+                               : section == "until"    ? "--until: "
+                                                       : "";
+    message = option + place.suffix().str();
+  }
+  if (message.find("unknown program") != std::string::npos)
+    message += "\nUse mpi_hello or mpi_work, or say what it does with --program.";
+  if (message.find("unknown script") != std::string::npos)
+    message += "\nUse --wrap, or put its lines under `scripts` in a scenario.";
+  return message;
 }
 
 }  // namespace launchsim::cli

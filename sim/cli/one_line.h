@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace launchsim::cli {
@@ -20,5 +21,10 @@ struct OneLine {
 
 // Throws InputError if an option is malformed. What it says is checked when the scenario is read.
 std::string scenario_text(const OneLine& line, std::optional<std::uint64_t> seed);
+
+inline constexpr std::string_view one_line_file = "the command line's scenario";
+
+// An error in that scenario, with the option in place of a line that the user has never seen.
+std::string in_typed_terms(const OneLine& line, std::string message);
 
 }  // namespace launchsim::cli

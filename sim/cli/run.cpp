@@ -34,7 +34,7 @@ struct RunArguments {
 void read_source(RunArguments& arguments) {
   ScenarioSource& source = arguments.source;
   if (arguments.is_one_line) {
-    source.file = "the command line's scenario";
+    source.file = one_line_file;
     source.text = scenario_text(arguments.line, source.seed);
   } else {
     source.file = arguments.line.command.front();
@@ -43,13 +43,16 @@ void read_source(RunArguments& arguments) {
   }
 }
 
-Status run_one(RunArguments& arguments) {
+Status run_one(RunArguments& arguments) try {
   read_source(arguments);
   Scenario scenario(arguments.source);
   use_huge_pages_if_large(scenario);
   const Json result = run_into_files(scenario, arguments.source, arguments.options, arguments.paths);
   fmt::print("{}", arguments.json ? json_text(result, 2) + '\n' : coloured(account_of(result)));
   return status_of(result);
+} catch (const InputError& error) {
+  if (!arguments.is_one_line) throw;
+  throw InputError(in_typed_terms(arguments.line, error.what()));
 }
 
 CLI::App& add_one_line_arguments(CLI::App& command, OneLine& line, std::string& save) {
@@ -90,7 +93,12 @@ Action declare_run(CLI::App& command) {
   return [arguments, &one_line] {
     const OneLine& line = arguments->line;
     arguments->is_one_line = line.nodes != 0 || !line.slurm_conf.empty();
-    if (!arguments->is_one_line && (one_line.count_all() != 0 || line.command.size() > 1)) {
+    for (const CLI::Option* option : one_line.get_options()) {
+      if (arguments->is_one_line || option->count() == 0) continue;
+      throw InputError(option->get_name() +
+                       " needs --nodes or --slurm-conf, and a command; with a FILE, edit the scenario");
+    }
+    if (!arguments->is_one_line && line.command.size() > 1) {
       throw InputError("give one FILE, or else --nodes or --slurm-conf, then -- and a command");
     }
     const RunPaths& outputs = arguments->paths;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/cli/arguments.h"
+#include "sim/cli/examples.h"
 #include "sim/cli/progress.h"
 #include "sim/formats/files.h"
 #include "sim/report/account.h"
@@ -24,7 +25,8 @@ struct TestArguments {
 };
 
 void add_scenarios_under(const std::string& path, std::set<std::string>& files) try {
-  if (std::filesystem::exists(path) && !std::filesystem::is_directory(path)) {
+  const bool is_example = std::ranges::count(example_names(), path) > 0;
+  if ((is_example || std::filesystem::exists(path)) && !std::filesystem::is_directory(path)) {
     files.insert(path);
     return;
   }
@@ -42,7 +44,7 @@ void add_scenarios_under(const std::string& path, std::set<std::string>& files) 
 
 Outcome test_file(const std::string& file, ScenarioSource source, const RunOptions& options) {
   source.file = file;
-  source.text = read_text_file(file);
+  source.text = read_file_or_example(file);
   Scenario scenario(source);
   const Json result = run_scenario(scenario, options);
   return {status_of(result), fmt::format("{}", fmt::join(failures_of(result), "\n  "))};

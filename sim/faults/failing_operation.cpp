@@ -27,7 +27,8 @@ FaultKind prolog_error_kind() {
 }
 
 FaultKind epilog_error_kind() {
-  return {"epilog_error", "The same for Epilog.", [] { return std::make_unique<FailOperation>(Operation::epilog); }};
+  return {"epilog_error", "From now on a configured Epilog fails on the hosts. Fires when it first runs there.",
+          [] { return std::make_unique<FailOperation>(Operation::epilog); }};
 }
 
 FaultKind heartbeat_loss_kind() {

@@ -138,7 +138,12 @@ void stand_in_the_way(const Stage& stage, Operation operation, const HostChoice&
       return std::optional<Mishap>();
     }
     fire();
-    if (std::exchange(first, false) && mishap.kind == Mishap::Kind::hang) world.implicate(host);
+    // Only a silence needs this: any other mishap is carried to its consequences by events.
+    if (std::exchange(first, false) && (mishap.kind == Mishap::Kind::hang || operation == Operation::heartbeat)) {
+      for (const HostId struck : hosts.in(world)) {
+        if (world.powered(struck)) world.implicate(struck);
+      }
+    }
     return std::optional(mishap);
   });
 }

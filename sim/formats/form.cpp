@@ -66,7 +66,11 @@ void read_members(const std::vector<Field>& fields, const Value& value) {
     if (const Value* member = value.find(field.name)) {
       read_value(field.form, *member);
     } else if (field.need == Need::required) {
-      value.place.fail(fmt::format("the key '{}' is missing", field.name));
+      Json schema = Json::object();
+      field.form.describe(schema);
+      const Json* allowed = follow_pointer(schema, "/anyOf/0/enum");
+      const std::string choices = allowed != nullptr ? "; give one of " + allowed->dump() : "";
+      value.place.fail(fmt::format("the key '{}' is missing{}", field.name, choices));
     }
   }
 }

@@ -25,8 +25,8 @@ void Tracks::observe(const Event& event) {
                  },
                  [&](const fact::Signalled& sent) { signal(own, event, sent.signal); },
                  [&](const fact::Marked& marked) { change(own, event, fmt::format("past {}", marked.mark)); },
-                 [&](const fact::PhaseReached&) {
-                   if (own.rank) change(own, event, "wired up");
+                 [&](const fact::PhaseReached& reached) {
+                   if (own.rank) change(own, event, reached.phase == Phase::wire_up ? "wiring up" : "wired up");
                  },
                  [&](const fact::Transition& step) {
                    Track& subject = track_of(event, step);

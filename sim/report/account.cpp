@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "models/core/quantity.h"
+#include "sim/faults/fault.h"
 #include "sim/report/json_text.h"
 #include "sim/report/phase_clock.h"
 
@@ -187,7 +188,11 @@ std::vector<std::string> failures_of(const Json& result) {
     if (verdict["held"] == false) lines.push_back(verdict_line(verdict));
   }
   for (const auto& fault : result["faults"].items()) {
-    if (fault.value()["fired_s"].is_null()) lines.push_back(fmt::format("the fault '{}' never fired", fault.key()));
+    if (!fault.value()["fired_s"].is_null()) continue;
+    std::string& line = lines.emplace_back(fmt::format("the fault '{}' never fired", fault.key()));
+    for (const FaultKind& kind : fault_kinds()) {
+      if (fault.value()["kind"] == kind.name) line += fmt::format(" ({}: {})", kind.name, kind.help);
+    }
   }
   return lines;
 }

@@ -15,10 +15,15 @@ inline constexpr std::array all_phases{Phase::allocate, Phase::launch, Phase::wi
 class PhaseClock {
  public:
   void reach(Phase phase, Time time, Role reporter = Role::command);
-  // Of the phases that were reached. They add up to `end - start`.
+  // Of the phases that were reached, summed over launches that followed one another. They add up to `end - start`.
   std::vector<std::pair<Phase, Duration>> durations(Time start, Time end) const;
 
  private:
+  using Totals = std::array<std::optional<Duration>, all_phases.size()>;
+
+  void add_launch(Totals& totals, Time end) const;
+
+  Totals earlier_;
   std::array<std::optional<Time>, all_phases.size()> begins_;
   bool a_rank_entered_wire_up_ = false;
   bool a_rank_left_wire_up_ = false;

@@ -55,6 +55,8 @@ Scenario::Scenario(const ScenarioSource& source, std::vector<std::unique_ptr<Lau
     : Scenario(std::move(launchers)) {
   file_.file = source.file;
   Value document = parse_json(source.text, source.file);
+  if (document.find("digest") != nullptr && document.find("scenario") != nullptr)
+    file_.fail("this is a result, which only `run` and `explain` take; its /scenario is a scenario");
   fill_in_params(document, source.settings);
   if (const Value* folder = document.find("paths_from")) file_.folder = folder->text;
   if (!file_.folder.empty()) start_paths_from(file_.folder, document);

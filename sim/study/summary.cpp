@@ -109,7 +109,8 @@ std::string SweepSummary::table() const {
     }
   }
   const bool repeated = points_.front().runs > 1;
-  return aligned(rows) + (repeated ? "Means over the seeds, with 95% confidence intervals.\n" : "");
+  return aligned(rows) +
+         (repeated ? "Means over the seeds, with 95% confidence intervals; `passed` is a share.\n" : "");
 }
 
 }  // namespace launchsim::study

@@ -24,7 +24,10 @@ std::uint64_t World::seed() const { return kernel_->settings.seed; }
 Time World::now() const { return kernel_->timeline.now; }
 void World::observe(Observer& observer) { kernel_->timeline.observe(observer); }
 void World::add_patience(Patience patience) { kernel_->patience.push_back(std::move(patience)); }
-void World::add_mishap_rule(MishapRule rule) { kernel_->mishap_rules.push_back(std::move(rule)); }
+void World::add_mishap_rule(MishapRule rule) {
+  kernel_->mishap_rules.push_back(std::move(rule));
+  kernel_->last_disturbance = now();  // so that no heartbeat that it would strike is skipped
+}
 
 void World::install_daemon(HostId host, std::string_view name, MachineFactory factory) {
   auto& daemons = kernel_->host(host).daemons;

@@ -1,4 +1,5 @@
 import json
+import shlex
 import shutil
 import subprocess
 import unittest
@@ -49,6 +50,21 @@ class FaultsTest(CommandTest):
                                  commands=[{"name": "job", "run": "mpirun hostname"}],
                                  faults=[{"name": "stuck", "kind": "ssh_error", "error": "hang", "hosts": "n[2-3]"}])
         self.assertIn("the fault 'stuck'", self.result(scenario)["findings"][0]["text"])
+
+    def test_lost_heartbeats_are_blamed_on_their_own_fault(self) -> None:
+        line = "run --nodes 4 --fault power_off:n3@5s --fault heartbeat_loss:n1@5s --json -- srun -N4 sleep 600"
+        findings = json.loads(self.launchsim(*line.split()).stdout)["findings"]
+        self.assertEqual([each["fault"] for each in findings if each["kind"] == "healthy_node_down"], ["2"])
+
+    def test_a_hang_names_what_holds_it_up(self) -> None:
+        for line, cause in {
+            "--fault 'signal@5s signal=SEGV ranks=3' -- srun --mpi=pmi2 -N4 -n8 mpi_work": "rank 3 of mpi_work",
+            "--fault 'cut:n2@595s duration=10s' -- mpirun -np 16 mpi_work": "a connection that has failed",
+            "-- srun -N8 mpi_hello": "a way to start job 1",
+        }.items():
+            with self.subTest(line):
+                result = json.loads(self.launchsim("run", "--nodes", "4", "--json", *shlex.split(line)).stdout)
+                self.assertIn(cause, result["findings"][0]["text"])
 
     def test_a_run_ends_although_one_node_after_another_misses_a_ping(self) -> None:
         scenario = self.scenario("s.json", cluster={"nodes": [{"names": "n[1-300]", "cpus": 16}]},

@@ -35,12 +35,23 @@ class OneLine(CommandTest):
         line = "run --nodes 2 --fault 'exit@1s ranks=1 code=9' --json -- srun -N2 sleep 5"
         self.assertEqual(json.loads(self.launchsim(*shlex.split(line)).stdout)["commands"]["job"]["exit_code"], 9)
 
+    def test_ready_made_programs_work_in_a_wrapped_line(self) -> None:
+        done = self.launchsim("run", "--nodes", "2", "--", "sbatch", "-N2", "--wrap", "srun --mpi=pmi2 mpi_hello")
+        self.assertIn("COMPLETED", done.stdout)
+
+    def test_each_subcommand_takes_an_example_by_name(self) -> None:
+        for subcommand in ("test", "describe", "explain"):
+            self.assertNotEqual(self.launchsim(subcommand, "clean_launch").stdout, "")
+
     def test_mistakes_are_named_and_nothing_is_saved(self) -> None:
         for line, words in {
             "-- srun hostname": "--nodes",
             "--nodes 0 -- srun hostname": "--nodes",
             "--nodes 2 --fault poweroff:n1 -- srun hostname": "did you mean 'power_off'?",
             "--nodes 2 --fault 'cut n1' -- srun hostname": "--fault cut n1: expected KEY=VALUE",
+            "--nodes 2 --fault exec_error:n1 -- srun true": "--fault exec_error:n1: the key 'error' is missing; give",
+            "--nodes 2 -- srun ./a.out": "--program",
+            "--nodes 2 srun -N2 true": "after --",
             "--nodes 2 --program app -- srun app": "expected NAME=STEP",
             "--nodes 2 --trace ./a.json -- srun hostname": "two outputs",
         }.items():

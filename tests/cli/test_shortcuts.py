@@ -51,7 +51,8 @@ class ShortcutTest(CommandTest):
     def test_a_fault_among_quiet_heartbeats(self):
         draw = random.Random(2)
         for fault in [{"kind": "power_off"}, {"kind": "cut", "duration": "10min"},
-                      {"kind": "partition"}, {"kind": "signal", "signal": "KILL", "process": "slurmstepd"}]:
+                      {"kind": "partition"}, {"kind": "heartbeat_loss", "duration": "10min"},
+                      {"kind": "signal", "signal": "KILL", "process": "slurmstepd"}]:
             with self.subTest(fault):
                 self.assertIn("quiet_heartbeats", self.compare(
                     cluster={"nodes": [{"names": "n[1-100]"}]}, slurm={"lines": ["ReturnToService=2"]},

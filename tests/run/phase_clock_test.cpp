@@ -29,6 +29,16 @@ TEST_CASE("a job whose first fence never returns stays in wire-up") {
   CHECK(clock.durations(0s, 5s) == PhaseSpans{{Phase::wire_up, 2s}, {Phase::run, 3s}});
 }
 
+TEST_CASE("launches that follow one another are summed") {
+  PhaseClock clock;
+  for (const Time start : {0s, 10s}) {
+    clock.reach(Phase::launch, start);
+    clock.reach(Phase::run, start + 1s);
+    clock.reach(Phase::teardown, start + 8s);
+  }
+  CHECK(clock.durations(0s, 20s) == PhaseSpans{{Phase::launch, 2s}, {Phase::run, 14s}, {Phase::teardown, 4s}});
+}
+
 TEST_CASE("an early teardown cuts other phases short") {
   PhaseClock clock;
   clock.reach(Phase::launch, 1s);

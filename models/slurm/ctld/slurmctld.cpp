@@ -52,6 +52,12 @@ class Slurmctld final : public Machine, private SocketHandler {
     if (signal == Signal::hup && in_charge()) reconfigure(*spells_.back());
   }
 
+  std::vector<Wait> waits() const override {
+    if (!in_charge() || spells_.back()->queue.empty()) return {};
+    const Job& job = spells_.back()->records->jobs.at(spells_.back()->queue.begin()->second);
+    return {{fmt::format("a way to start job {} ({})", job.id, job.reason)}};
+  }
+
  private:
   bool in_charge() const { return role_ == ControllerRole::in_charge; }
   void change_role(RoleCause cause) { controller_lifecycle.advance(os(), os().host_name(os().host()), role_, cause); }

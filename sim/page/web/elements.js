@@ -49,6 +49,7 @@ function addLegend(parent, names, colour, words = name => name) {
 
 function addSvg(parent, height, width = pageWidth) {
   const svg = parent.append("div").style("overflow-x", "auto").append("svg").attr("width", width).attr("height", height);
+  if (width === pageWidth) svg.attr("viewBox", [0, 0, width, height]).style("max-width", "100%").style("height", "auto");
   if (d3.select("#arrowhead").empty()) {
     svg.append("marker").attr("id", "arrowhead").attr("viewBox", "0 -4 8 8").attr("refX", 8).attr("orient", "auto")
       .attr("markerWidth", 7).attr("markerHeight", 7).append("path").attr("d", "M0,-4L8,0L0,4").attr("fill", grey);
