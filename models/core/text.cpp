@@ -61,7 +61,7 @@ std::string unknown_name(std::string_view what, std::string_view name, std::span
     if (!nearest || distance < nearest->first) nearest = {distance, candidate};
   }
   if (!nearest) return message;
-  constexpr std::size_t most_listed = 12;
+  constexpr std::size_t most_listed = 20;
   const bool related = nearest->first <= std::max<std::size_t>(2, name.size() / 2);
   if (related || valid.size() > most_listed) return fmt::format("{}; did you mean '{}'?", message, nearest->second);
   return fmt::format("{}; the choices are {}", message, fmt::join(valid, ", "));
