@@ -34,6 +34,7 @@ void FindingList::add(Finding finding) {
   const auto [known, is_new] = position_of_.try_emplace({finding.command, finding.kind}, findings_.size());
   if (is_new) return findings_.push_back(std::move(finding));
   findings_[known->second].count += finding.count;
+  ++findings_[known->second].untold;
 }
 
 void FindingList::write(Json& result) const {
@@ -42,9 +43,10 @@ void FindingList::write(Json& result) const {
     const Culprit* culprit = culprit_of(finding.origin);
     const std::string blame =
         culprit != nullptr ? fmt::format(". This goes back to the fault '{}' ({})", culprit->name, culprit->kind) : "";
+    const std::string more = finding.untold > 0 ? fmt::format(", with {} more like it", finding.untold) : "";
     list.push_back(
         {{"kind", finding.kind},
-         {"text", finding.text + blame},
+         {"text", finding.text + more + blame},
          {"cause", finding.cause},
          {"fault", culprit != nullptr ? Json(culprit->name) : Json()},
          {"at_s", to_seconds(finding.time)},

@@ -18,6 +18,7 @@ struct Finding {
   CommandId command = CommandId::none;
   EventId origin = 0;  // the milestone that led to it
   std::uint64_t count = 1;
+  std::uint64_t untold = 0;  // later findings of its kind, which it stands for
 };
 
 // Drops what differs between runs with one cause: each word with a digit becomes "N".

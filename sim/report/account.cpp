@@ -93,8 +93,9 @@ Lines job_lines(const Json& jobs) {
 
 Lines workload_lines(const Json& workload) {
   const auto count = [&](const char* key) { return plain(workload[key]); };
-  Lines lines{fmt::format("{} completed, {} failed, {} unfinished, {} rejected; {} restarts", count("completed"),
-                          count("failed"), count("unfinished"), count("rejected"), count("restarts"))};
+  Lines lines{fmt::format("{} submitted: {} completed, {} failed, {} unfinished, {} rejected; {} restarts",
+                          count("submitted"), count("completed"), count("failed"), count("unfinished"),
+                          count("rejected"), count("restarts"))};
   for (const std::string time : {"wait", "launch", "detection"}) {
     const Json& spread = workload[time + "_s"];
     if (spread["count"] == 0) continue;
