@@ -44,10 +44,18 @@ def measure(command: list[str]) -> Usage:
     return Usage(process.returncode, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
 
 
-def measure_row(row: Row, size: int = 0) -> Usage:
+def measure_once(row: Row, size: int) -> Usage:
     with tempfile.TemporaryDirectory() as scratch:
         arguments = [word.format(scratch=scratch, size=size) for word in shlex.split(row.arguments)]
         return measure([str(BUILD / "launchsim"), *arguments])
+
+
+def measure_row(row: Row, size: int = 0) -> Usage:
+    """A run of under a second is at the mercy of the machine, so it gets the median of five."""
+    usages = [measure_once(row, size)]
+    if usages[0].cpu_s < 1:
+        usages += [measure_once(row, size) for _ in range(4)]
+    return sorted(usages, key=lambda usage: usage.cpu_s)[len(usages) // 2]
 
 
 def report(row: Row, usage: Usage, baseline: Usage) -> bool:
