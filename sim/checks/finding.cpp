@@ -46,7 +46,7 @@ void FindingList::write(Json& result) const {
     const std::string more = finding.untold > 0 ? fmt::format(", with {} more like it", finding.untold) : "";
     list.push_back(
         {{"kind", finding.kind},
-         {"text", finding.text + more + blame},
+         {"text", fmt::format("{}{}{}", finding.text, more, blame)},
          {"cause", finding.cause},
          {"fault", culprit != nullptr ? Json(culprit->name) : Json()},
          {"at_s", to_seconds(finding.time)},

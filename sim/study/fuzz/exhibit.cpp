@@ -46,10 +46,11 @@ void start_paths_from_the_subject(Value& document, const fs::path& subject, cons
 
 }  // namespace
 
-Exhibit write_exhibit(const Subject& subject, const Trial& trial, const Signature& failure, const fs::path& folder) {
+Exhibit write_exhibit(const Subject& subject, const Witness& witness, const Signature& failure, const fs::path& folder,
+                      Finish finish) {
   Exhibit exhibit{path_for(failure, folder, subject.file()), failure.cause, false};
-  const Observation seen = Bench(subject, Manner::as_run).try_out(trial);
-  Trial shown = trial;
+  const Observation& seen = witness.seen;
+  Trial shown = witness.trial;
   std::erase_if(shown.faults, [&seen](const Value& fault) { return !seen.fired(fault); });
   Value document = shown.document();
   if (const Observation::Failure* found = seen.find(failure)) {
@@ -66,9 +67,9 @@ Exhibit write_exhibit(const Subject& subject, const Trial& trial, const Signatur
     return exhibit.confirmed = again.find(failure) != nullptr && again.digest == seen.digest;
   };
   // Only a scenario that names other files needs to be told where they are.
-  if (document.find("paths_from") != nullptr || !confirm()) {
+  if (finish == Finish::draft || document.find("paths_from") != nullptr || !confirm()) {
     start_paths_from_the_subject(document, subject.file(), folder);
-    confirm();
+    if (finish == Finish::final) confirm();
   }
   write_file(exhibit.path, laid_out(document));
   return exhibit;

@@ -73,8 +73,8 @@ class Search {
       if (subject_.accepts(signature.kind)) continue;
       failures.emplace(signature.kind, signature.cause);
       if (!known_.insert(signature).second) continue;
-      announce_(
-          fmt::format("run {} found {}", run + 1, write_exhibit(subject_, trial, signature, folder_).path.string()));
+      const Exhibit draft = write_exhibit(subject_, {subject_, trial}, signature, folder_, Finish::draft);
+      announce_(fmt::format("run {} found {}", run + 1, draft.path.string()));
     }
     if (failures.empty()) return json_text(line);
     line.insert(line.end(), {Json(failures), Json(*trial.seed), Json(one_line(fired))});
@@ -112,14 +112,14 @@ Outcome shrink_and_write(const Subject& subject, const Signature& signature, con
   std::vector<Trial> trials;
   for (const auto& [faults, example] : group.examples)
     trials.push_back({subject.untouched().base, parse_json(example.faults_text, "the journal").items, example.seed});
-  const Trial trial = signature == mismatch ? trials.front() : shrink(subject, trials, signature);
-  const Exhibit exhibit = write_exhibit(subject, trial, signature, workplace.folder);
+  const Witness witness = signature == mismatch ? Witness(subject, trials.front()) : shrink(subject, trials, signature);
+  const Exhibit exhibit = write_exhibit(subject, witness, signature, workplace.folder, Finish::final);
   return {.text = json_text({{"kind", signature.kind},
                              {"cause", signature.cause},
                              {"text", exhibit.text},
                              {"scenario", exhibit.path.string()},
                              {"confirmed", exhibit.confirmed},
-                             {"faults", trial.faults.size()},
+                             {"faults", witness.trial.faults.size()},
                              {"runs", group.runs}})};
 }
 

@@ -128,14 +128,15 @@ class Shrinker {
 
 }  // namespace
 
-Trial shrink(const Subject& subject, const std::vector<Trial>& trials, const Signature& failure) {
-  Trial shrunk = Shrinker(subject, Manner::searching, trials.front(), failure).run();
-  Bench bench(subject, Manner::as_run);
-  const auto fails = [&](const Trial& trial) { return bench.try_out(trial).find(failure) != nullptr; };
-  if (fails(shrunk)) return shrunk;
+Witness shrink(const Subject& subject, const std::vector<Trial>& trials, const Signature& failure) {
+  Witness shrunk(subject, Shrinker(subject, Manner::searching, trials.front(), failure).run());
+  if (shrunk.seen.find(failure) != nullptr) return shrunk;
   // The search's shortcuts have decided a race the other way.
-  const auto failing = std::ranges::find_if(trials, fails);
-  return failing == trials.end() ? shrunk : Shrinker(subject, Manner::as_run, *failing, failure).run();
+  for (const Trial& trial : trials) {
+    if (Witness(subject, trial).seen.find(failure) == nullptr) continue;
+    return {subject, Shrinker(subject, Manner::as_run, trial, failure).run()};
+  }
+  return shrunk;
 }
 
 }  // namespace launchsim::study::fuzz

@@ -122,6 +122,9 @@ Outcome Subject::observe(const ScenarioSource& source, Manner manner, Detail det
   return {.text = encode(seen)};
 }
 
+Witness::Witness(const Subject& subject, Trial tried)
+    : trial(std::move(tried)), seen(Bench(subject, Manner::as_run).try_out(trial)) {}
+
 Bench::Bench(const Subject& subject, Manner manner)
     : subject_(subject),
       worker_(

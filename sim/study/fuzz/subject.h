@@ -86,6 +86,14 @@ class Subject {
   Observation healthy_;
 };
 
+// A trial, and what `launchsim run` makes of it.
+struct Witness {
+  Witness(const Subject& subject, Trial tried);
+
+  Trial trial;
+  Observation seen;
+};
+
 // Runs trials one after another in a child, which is a fresh one for each if they are `as_run`.
 class Bench {
  public:
