@@ -31,3 +31,8 @@ endif()
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.json)
 list(FILTER examples EXCLUDE REGEX "[.]schema[.]json$")
 launchsim_embed(launchsim examples ${examples})
+
+# The layers that every event passes through.
+foreach(layer world pmi rank)
+  target_compile_options(launchsim_${layer} PRIVATE $<$<CONFIG:Release>:-O3>)
+endforeach()

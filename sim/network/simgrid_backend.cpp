@@ -32,8 +32,8 @@ constexpr std::size_t most_guarded_actors = 25000;
 
 // In a large cluster neighbouring hosts share an actor, since each switch to a seldom-used one misses the cache.
 std::size_t hosts_per_actor(const Cluster& cluster) {
-  constexpr std::size_t most_hosts_with_own_actors = 4096;
-  constexpr std::size_t actors_beyond_that = 64;
+  constexpr std::size_t most_hosts_with_own_actors = 512;
+  constexpr std::size_t actors_beyond_that = 16;
   return cluster.hosts.size() <= most_hosts_with_own_actors ? 1 : cluster.hosts.size() / actors_beyond_that;
 }
 

@@ -141,11 +141,13 @@ void write_slots(LineWriter& writer, std::span<const Slot> slots, const Fields& 
   }
 }
 
-void read_slots(Version version, const Line& line, std::span<const Slot> slots, Fields& fields) {
+Fields read_slots(Version version, const Line& line, std::span<const Slot> slots) {
+  Fields fields;
   for (const Slot& slot : slots) {
     if (slot.member != nullptr) fields.*slot.member = line.find(slot.name);
   }
   if (version == Version::pmi2) fields.thread = line.find("thrid");
+  return fields;
 }
 
 }  // namespace
@@ -178,28 +180,23 @@ std::string encode(Dialect dialect, const Reply& reply) {
 }
 
 std::optional<Request> decode_request(Version version, const Line& line) {
-  std::optional<Request> request;
   for (const CommandForm& form : forms_of(version)) {
-    if (line.command() != form.request) continue;
-    read_slots(version, line, form.request_slots, request.emplace(Request{form.command}).fields);
-    break;
+    if (line.command() == form.request) return Request{form.command, read_slots(version, line, form.request_slots)};
   }
-  return request;
+  return std::nullopt;
 }
 
 std::optional<Reply> decode_reply(Version version, Command command, const Line& line) {
   const CommandForm& form = form_of(version, command);
-  std::optional<Reply> decoded;
-  if (line.command() != form.reply) return decoded;
-  Reply& reply = decoded.emplace(Reply{command});
-  read_slots(version, line, form.reply_slots, reply.fields);
+  if (line.command() != form.reply) return std::nullopt;
+  Reply reply{command, rc::success, read_slots(version, line, form.reply_slots)};
   if (form.verdict == Verdict::info) {
     reply.rc = line.find("info") == "ok" ? rc::success : rc::not_found;
   } else {
     reply.rc = parse_integer<int>(line.find("rc").value_or("")).value_or(rc::fail);
   }
   if (reply.rc != rc::success) reply.fields.error = line.find(error_name(version));
-  return decoded;
+  return reply;
 }
 
 }  // namespace launchsim::pmi
