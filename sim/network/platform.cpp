@@ -111,6 +111,15 @@ Platform::Platform(const Cluster& cluster) : network_(cluster.network), hosts_(c
 }
 
 Route Platform::route(HostId from, HostId to) {
+  constexpr std::size_t most_hosts_remembered = 128;
+  if (hosts_.size() > most_hosts_remembered) return look_up(from, to);
+  routes_.resize(hosts_.size() * hosts_.size());
+  std::optional<Route>& known = routes_[index_of(from) * hosts_.size() + index_of(to)];
+  if (!known) known = look_up(from, to);
+  return *known;
+}
+
+Route Platform::look_up(HostId from, HostId to) {
   if (share_port(from, to)) return {2 * network_.latency, network_.bandwidth};
   links_.clear();
   double latency = 0;

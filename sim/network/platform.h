@@ -1,6 +1,7 @@
 // The cluster as SimGrid hosts and links. They stay on for the whole run: the World decides what gets through.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sim/network/simgrid_versions.h"
@@ -19,9 +20,12 @@ class Platform {
   Route route(HostId from, HostId to);
 
  private:
+  Route look_up(HostId from, HostId to);
+
   const NetworkSpec& network_;
   std::vector<sg::Host*> hosts_;
-  std::vector<sg::Link*> links_;  // kept to spare an allocation for each route
+  std::vector<std::optional<Route>> routes_;  // by both hosts, in a small cluster
+  std::vector<sg::Link*> links_;              // kept to spare an allocation for each route
 };
 
 // With numbers by value.

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
-#include <optional>
 #include <system_error>
-#include <utility>
 #include <vector>
 
 #include <poll.h>
@@ -16,33 +14,42 @@ namespace {
 
 class Pool {
  public:
-  Pool(unsigned size, const Worker::Service& service, Worker::Reusable reusable) : tasks_(size) {
+  // A child that has its next task at hand never sleeps, and so stays on its core with its cache warm.
+  Pool(std::size_t size, const Worker::Service& service, Worker::Reusable reusable)
+      : tasks_(size), most_tasks_(reusable != nullptr ? 2 : 1) {
     while (workers_.size() < size) workers_.emplace_back(service, reusable);
   }
 
-  // Returns false if every worker is busy.
+  // Returns false if every worker has enough to do.
   bool start(std::size_t task) {
-    const auto idle = std::ranges::find_if(tasks_, [](const auto& each) { return !each; });
-    if (idle == tasks_.end()) return false;
-    workers_[idle - tasks_.begin()].submit(std::to_string(task));
-    *idle = task;
+    const auto least = std::ranges::min_element(tasks_, {}, &Tasks::size);
+    if (least->size() == most_tasks_) return false;
+    Worker& worker = workers_[least - tasks_.begin()];
+    least->empty() ? worker.submit(std::to_string(task)) : worker.queue(std::to_string(task));
+    least->push_back(task);
     return true;
   }
 
   void await(std::map<std::size_t, Outcome>& finished) {
     std::vector<pollfd> sockets(tasks_.size());
     for (std::size_t at = 0; at < tasks_.size(); ++at)
-      sockets[at] = {tasks_[at] ? workers_[at].descriptor() : -1, POLLIN, 0};
+      sockets[at] = {tasks_[at].empty() ? -1 : workers_[at].descriptor(), POLLIN, 0};
     if (poll(sockets.data(), sockets.size(), -1) < 0 && errno != EINTR)
       throw std::system_error(errno, std::generic_category(), "poll");
     for (std::size_t at = 0; at < tasks_.size(); ++at) {
-      if (sockets[at].revents != 0) finished[*std::exchange(tasks_[at], std::nullopt)] = workers_[at].collect();
+      if (sockets[at].revents == 0) continue;
+      finished[tasks_[at].front()] = workers_[at].collect();
+      tasks_[at].pop_front();
+      if (!tasks_[at].empty() && !workers_[at].has_child()) workers_[at].submit(std::to_string(tasks_[at].front()));
     }
   }
 
  private:
+  using Tasks = std::deque<std::size_t>;
+
   std::deque<Worker> workers_;
-  std::vector<std::optional<std::size_t>> tasks_;  // by worker
+  std::vector<Tasks> tasks_;  // by worker
+  std::size_t most_tasks_;
 };
 
 }  // namespace

@@ -58,6 +58,8 @@ void Worker::submit(std::string_view request) {
   start(request);
 }
 
+void Worker::queue(std::string_view request) const { send_packet(socket_, request); }
+
 Outcome Worker::collect() {
   std::optional<std::string> reply = receive_packet(socket_);
   if (!reply) {

@@ -23,6 +23,9 @@ class Worker {
   ~Worker();
 
   void submit(std::string_view request);
+  // A short request for after those submitted. It is lost if the child does not stay.
+  void queue(std::string_view request) const;
+  bool has_child() const { return pid_ != 0; }
   int descriptor() const { return socket_; }  // readable once `collect` would not have to wait for the work
   Outcome collect();
 
